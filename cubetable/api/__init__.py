@@ -1,0 +1,1 @@
+"""Where formats, solvers, builders and the store meet. The public names are those of `cubetable` itself."""

@@ -1,0 +1,1 @@
+"""Breadth-first searches that make tables."""

@@ -1,0 +1,1 @@
+"""What a cube is: geometry, moves, symmetries and legality."""

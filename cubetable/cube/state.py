@@ -1,0 +1,36 @@
+"""A cube as the solvers take it: legal, and with its colours renamed to the faces that they belong on."""
+
+from typing import NamedTuple
+
+from .geometry import FACES
+
+SIZES = {"3x3": 3, "2x2": 2, "binary2x2": 2}
+PUZZLES = tuple(SIZES)
+
+
+class Cube(NamedTuple):
+    """A cube, as it is held.
+
+    `stickers` are in the order of `geometry`, for all three puzzles. On a 3x3 each is the number of the face whose
+    centre has its colour. A 2x2 has no centres, so its colours are numbered such that the DBL corner is solved. On a
+    binary 2x2 they are 0 and 1. `colours` gives the user's own symbol for each number.
+    """
+
+    puzzle: str
+    stickers: bytes
+    colours: tuple[str, ...] = tuple(FACES)
+
+
+def solved(size: int) -> bytes:
+    return bytes(face for face in range(6) for _ in range(size * size))
+
+
+def is_solved(stickers: bytes) -> bool:
+    """Whether each face has one colour."""
+    area = len(stickers) // 6
+    return all(stickers[offset::area] == stickers[::area] for offset in range(1, area))
+
+
+def default_metric(puzzle: str) -> str:
+    """A binary 2x2 is counted as its judge counts it."""
+    return "qtm" if puzzle == "binary2x2" else "htm"

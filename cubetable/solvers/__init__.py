@@ -1,0 +1,1 @@
+"""Table walks and searches."""

@@ -1,0 +1,1 @@
+"""Finding, checking, mapping, publishing, packing and fetching tables."""
