@@ -1,0 +1,180 @@
+"""Opening a table: check it, then map its chunk files with the standard library alone.
+
+Every file is opened first, and all checks are made on those open files. So what is mapped is what was checked, even
+if the table is replaced or removed meanwhile.
+"""
+
+import mmap
+import os
+import time
+from _thread import allocate_lock
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import TableError
+from . import description, record
+from .catalog import Spec, spec_of
+from .description import METADATA, Attributes, Damage, TooNew
+from .folder import bookkeeping, command, is_present, table_path
+
+BLOCK = 8 << 20  # whole huge pages, so that files read or written in such blocks are cached in them
+_WORTH_A_NOTICE = 500 << 20
+
+Progress = Callable[[int], object]  # told of each further run of bytes that is dealt with
+
+
+def _map(descriptor: int, size: int, offset: int = 0) -> mmap.mmap:
+    mapped = mmap.mmap(descriptor, size, access=mmap.ACCESS_READ, offset=offset)
+    if hasattr(mmap, "MADV_HUGEPAGE"):
+        with suppress(OSError):  # a kernel built without them
+            mapped.madvise(mmap.MADV_HUGEPAGE)
+    return mapped
+
+
+class Table:
+    """An open table. Threads may share it. Its files and maps are released when the last reference is dropped."""
+
+    def __init__(self, folder: Path, spec: Spec) -> None:
+        self._files: dict[str, int] = {}
+        self._maps: dict[str, list[mmap.mmap]] = {}
+        self._lock = allocate_lock()
+        self.folder = folder
+        self.spec = spec
+        self.attributes: Attributes = {}
+
+    def __del__(self, close: Callable[[int], None] = os.close) -> None:
+        for descriptor in self._files.values():
+            close(descriptor)
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {key: self.attributes[key] for key in self.spec.parameters}
+
+    def chunks(self, array: str) -> list[mmap.mmap]:
+        """The array's chunks, read-only."""
+        with self._lock:
+            if array not in self._maps:
+                layout = self.spec.arrays[array]
+                files = description.chunk_files(array, layout)
+                try:
+                    self._maps[array] = [_map(self._files[file], layout.size // layout.chunks) for file in files]
+                except (OSError, ValueError) as error:
+                    raise TableError("table-unreadable", f"cannot map the table {self.spec.name}: {error}") from None
+                for file in files:
+                    os.close(self._files.pop(file))  # a map holds its file open by itself
+            return self._maps[array]
+
+    def array(self, array: str) -> mmap.mmap:
+        (whole,) = self.chunks(array)
+        return whole
+
+    def blocks(self, file: str) -> Iterator[bytes]:
+        """The bytes of a chunk file that has not been mapped, in little memory. For one thread at a time."""
+        descriptor = self._files[file]
+        size = os.lseek(descriptor, 0, os.SEEK_END)
+        for offset in range(0, size, BLOCK):
+            with _map(descriptor, min(BLOCK, size - offset), offset) as window:
+                yield window[:]
+
+    def _open(self, file: str) -> int:
+        path = f"{table_path(self.folder, self.spec.name)}/{file}"
+        try:
+            self._files[file] = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        except (FileNotFoundError, NotADirectoryError):
+            raise Damage(f"{file} is missing") from None
+        return self._files[file]
+
+    def _read(self, file: str) -> bytes:
+        with open(self._files[file], "rb", closefd=False) as stream:
+            stream.seek(0)
+            return stream.read(1 << 20)
+
+    def _load(self, rehash: bool, notify: Callable[[str], None] | None, progress: Progress | None) -> None:
+        spec = self.spec
+        stamps = {METADATA: record.stamp(os.fstat(self._open(METADATA)))}
+        self.attributes = description.check_version(description.parse(METADATA, self._read(METADATA)).get("attributes"))
+        sizes = description.chunk_sizes(spec)
+        small = description.metadata_files(spec)[1:]
+        stamps |= {file: record.stamp(os.fstat(self._open(file))) for file in (*small, *sizes)}
+        for file, size in sizes.items():
+            if stamps[file][0] != size:
+                raise Damage(f"{file} has {stamps[file][0]:,} bytes, not {size:,}")
+        if rehash or not record.is_verified(self.folder, spec.name, stamps):
+            if notify and spec.size > _WORTH_A_NOTICE:
+                notify(f"Checking {spec.name}, once: its files are new here or have changed.")
+            record.settle(stamps)
+            try:
+                self._check(progress)
+            except Damage:
+                record.remember(self.folder, spec.name, stamps, sound=False)
+                raise
+            record.remember(self.folder, spec.name, stamps, sound=True)
+        for file in small:
+            os.close(self._files.pop(file))
+
+    def _check(self, progress: Progress | None) -> None:
+        from hashlib import sha256
+
+        description.check_attributes(self.spec, self.attributes)
+        description.check_metadata(METADATA, self._read(METADATA), None)
+        for name, array in self.spec.arrays.items():
+            description.check_metadata(f"{name}/{METADATA}", self._read(f"{name}/{METADATA}"), array)
+            digest = sha256()
+            for file in description.chunk_files(name, array):
+                for block in self.blocks(file):
+                    digest.update(block)
+                    if progress:
+                        progress(len(block))
+            if digest.hexdigest() != self.attributes["arrays"][name]["sha256"]:
+                raise Damage(f"the array {name} does not match its hash")
+
+    def _was_replaced(self) -> bool:
+        """Whether a failure to load may be due to another process publishing or removing the table just then."""
+        name = self.spec.name
+        if METADATA not in self._files:
+            swapping = os.path.lexists(bookkeeping(self.folder) / f"{name}.work" / "old")
+            return swapping or is_present(self.folder, name)
+        try:
+            return not os.path.samestat(
+                os.fstat(self._files[METADATA]), os.stat(table_path(self.folder, name) / METADATA)
+            )
+        except OSError:
+            return True
+
+
+def open_table(
+    folder: Path,
+    name: str,
+    notify: Callable[[str], None] | None = None,
+    *,
+    rehash: bool = False,
+    progress: Progress | None = None,
+) -> Table:
+    """The table, checked. It is hashed only if its files have changed since they last were, or with `rehash`."""
+    spec = spec_of(name)
+    where = f"the table {name} in {folder}"
+    for pause in 0.001, 0.01, 0.05, 0.2, 0:
+        table = Table(folder, spec)
+        try:
+            table._load(rehash, notify, progress)
+            return table
+        except TooNew as error:
+            message = f"{where} {error}. Upgrade cubetable, or replace the table with: "
+            raise TableError("table-too-new", message + command(folder, "build", name, "--force")) from None
+        except IsADirectoryError:
+            fault = "a folder stands in the place of one of its files"
+        except OSError as error:
+            raise TableError("table-unreadable", f"cannot read {where}: {error}") from None
+        except Damage as error:
+            fault = str(error)
+        if not table._was_replaced():
+            break
+        time.sleep(pause)
+    mend = command(folder, "build", name)
+    if not is_present(folder, name):
+        raise TableError("table-missing", f"there is no table {name} in {folder}. Build it with: {mend}")
+    if not description.is_ours(table_path(folder, name), spec):
+        message = f"{table_path(folder, name)} is not a table that cubetable wrote. Move it away, then run: {mend}"
+        raise TableError("table-damaged", message)
+    raise TableError("table-damaged", f"{where} is damaged: {fault}. Mend it with: {mend}")
