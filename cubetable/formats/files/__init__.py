@@ -1,0 +1,1 @@
+"""Files of cubes in, and files of results out."""

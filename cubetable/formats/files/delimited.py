@@ -1,0 +1,107 @@
+"""CSV and TSV, with their header anywhere near the top: spreadsheets, csTimer's CSV and the WCA's scrambles.
+
+A quote may open a cell that runs over several lines, or be the first character of a comment that nobody escaped.
+Taking the second for the first would swallow the rows below, so a cell runs on only if that gives a sound row.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+
+from ...errors import InputError
+from .lines import LONGEST, Lines, is_blank
+from .rows import Reading, Row, Source, plain, puzzle_name, rows_of
+
+SEPARATORS = "\t;,"
+TALLEST = 1000  # lines in one row
+
+# csTimer quotes only a comment with a semicolon or a line break. A line with its date in place has neither.
+_TIMER_HEADER = "no.;time;comment;scramble;date"
+_TIMER_ROW = re.compile(r'\d+;[^;]*;[^;]*;[^;"]*;\d+[-/.]\d+[-/.]\d+[^"]*')
+
+csv.field_size_limit(LONGEST)
+
+
+def split(text: str, separator: str) -> list[str]:
+    return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+
+
+def read_delimited(lines: Lines, head: list[str], reading: Reading, notify: Callable[[str], None]) -> Source | None:
+    """The rows below the first line of `head` that is a header, if one is."""
+    for at, text in enumerate(head):
+        # NumPy and gnuplot write their headers as comments, but a comment that mentions a cube is no header.
+        commented = text.startswith("#") and not re.match(r"#\s*[\t;,]", text)
+        for separator in SEPARATORS:
+            names = [name.strip() for name in split(text, separator)]
+            found = reading.cube_names(names)
+            if not found or (commented and not _heads(names, head[at + 1 :], separator, reading)):
+                continue
+            if found.count(found[0]) > 1:
+                raise InputError("no-column", f"line {at + 1} has two columns named {found[0]!r}: rename one")
+            if len(found) > 1:
+                notify(f"Reading the column {found[0]!r}, not {found[1]!r}. --column chooses another.")
+            lines.drop(at + 1)
+            columns = _distinct(names)
+            records = _records(lines, separator, len(names), plain(text).startswith(_TIMER_HEADER))
+            return Source(_rows(records, names, columns, found[0]), columns)
+    return None
+
+
+def _heads(names: list[str], below: list[str], separator: str, reading: Reading) -> bool:
+    first = next((text for text in below if not is_blank(text)), "")
+    return len(split(first, separator)) == len(names) and not reading.is_cube(first)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    columns: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        while not name or name in columns:
+            name = f"{name or 'column'}_{number}"
+        columns[name] = None
+    return list(columns)
+
+
+def _records(lines: Lines, separator: str, width: int, timer: bool) -> Iterator[tuple[int, list[str]]]:
+    for number, text in lines:
+        if '"' not in text or (timer and _TIMER_ROW.fullmatch(text)):
+            yield number, text.split(separator)
+        else:
+            yield number, _quoted(text, lines, separator, width)
+
+
+def _quoted(text: str, lines: Lines, separator: str, width: int) -> list[str]:
+    """The cells of the row that starts with this line. Any further lines of it are taken from `lines`."""
+
+    def onward() -> Iterator[str]:
+        yield text + "\n"
+        for index in range(TALLEST - 1):
+            if (more := lines.peek(index)) is None:
+                return
+            yield more + "\n"
+
+    reader = csv.reader(onward(), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        cells = []
+    literal = text.split(separator)
+    if cells and (reader.line_num == 1 or len(cells) == width or len(literal) < width):
+        lines.drop(reader.line_num - 1)
+        return cells
+    return literal if len(literal) <= width else split(text, separator)
+
+
+def _rows(records: Iterator[tuple[int, list[str]]], names: list[str], columns: list[str], name: str) -> Iterator[Row]:
+    width, at, event = len(columns), columns.index(name), puzzle_name(columns)
+    for number, values in records:
+        cube = values[at].strip() if at < len(values) else ""
+        # Files that were joined repeat their header.
+        if (is_blank(cube) and is_blank("".join(values))) or (cube == name and values[0].strip("\ufeff ") == names[0]):
+            continue
+        cells = dict(zip(columns, values, strict=False))
+        if len(values) > width and "".join(values[width:]).strip():
+            # The cube's own cell may be the one that was split, and half of a scramble would get an answer.
+            message = f"the row has {len(values)} cells and the header {width}: quote the cell that holds a separator"
+            yield Row(number, InputError("syntax", message), cells)
+        else:
+            yield from rows_of(number, cells, name, event)

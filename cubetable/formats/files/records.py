@@ -1,0 +1,103 @@
+"""JSON: an object a line, an array of cubes, or csTimer's export."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from ...errors import InputError
+from .lines import LONGEST, Lines, is_blank, too_large
+from .rows import CUBE, Reading, Row, Source, puzzle_name, puzzle_of, rows_of
+
+# The start of an export, of an array of objects, or of any JSON that is laid out over several lines.
+DOCUMENT = re.compile(r'\s*(\{\s*"(session\d+"\s*:\s*"?\[|properties"\s*:.*"session\d+")|\[\s*\{|[\[{]\s*$)')
+
+_SESSION = re.compile(r"session(\d+)")
+_TIMER_COLUMNS = ("session", "solve", "time_ms", "penalty_ms", "scramble", "comment", "date")
+
+
+def _parse(text: str) -> Any:
+    """The value, or else the error."""
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        return InputError("syntax", f"this is not valid JSON, or it is cut short: {error}")
+
+
+def read_json_lines(lines: Lines, head: list[str], whole: bool, reading: Reading) -> Source:
+    records = ((number, _parse(text.strip().rstrip(","))) for number, text in lines if not is_blank(text))
+    columns = _keys(_parse(text.strip().rstrip(",")) for text in head)
+    return Source(_rows(records, reading), columns, more_columns=not whole)
+
+
+def _keys(records: Iterable[Any]) -> list[str]:
+    return list({key: None for record in records if isinstance(record, dict) for key in record})
+
+
+def _rows(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Row]:
+    @lru_cache(maxsize=16)
+    def roles(keys: tuple[str, ...]) -> tuple[list[str], str | None]:
+        return reading.cube_names(keys), puzzle_name(keys)
+
+    for number, record in records:
+        if not isinstance(record, dict):
+            yield Row(number, record, {} if isinstance(record, InputError) else {CUBE: record})
+            continue
+        names, event = roles(tuple(record))
+        if names:
+            name = next((name for name in names if record[name] is not None), names[0])
+            yield from rows_of(number, record, name, event)
+        else:
+            yield Row(number, reading.no_column(list(record), "key"), record)
+
+
+def read_document(lines: Lines, reading: Reading) -> Source:
+    parts, length = [], 0
+    for _, text in lines:
+        parts.append("" if text.startswith("#") else text)
+        if (length := length + len(text) + 1) > LONGEST:
+            raise too_large("the JSON")
+    document = _parse("\n".join(parts))
+    if isinstance(document, InputError):
+        raise document
+    if isinstance(document, dict) and ("properties" in document or any(map(_SESSION.fullmatch, document))):
+        return _export(document)
+    # One cube's own stickers are a list too.
+    if isinstance(document, dict) or reading.is_cube(json.dumps(document)) or _is_symbols(document):
+        document = [document]
+    return Source(_rows(enumerate(document, 1), reading), _keys(document) or [CUBE], len(document))
+
+
+def _is_symbols(items: list[Any]) -> bool:
+    return len(items) > 20 and all(isinstance(item, int | str) and len(str(item)) == 1 for item in items)
+
+
+def _opened(value: Any, kind: type, what: str) -> Any:
+    """csTimer keeps some parts as JSON text within its JSON."""
+    value = _parse(value) if isinstance(value, str) else value
+    if value is not None and not isinstance(value, kind):
+        raise InputError("syntax", f"{what} of this csTimer export is damaged: export it again")
+    return value or kind()
+
+
+def _export(document: dict[str, Any]) -> Source:
+    properties = _opened(document.get("properties"), dict, "the part 'properties'")
+    settings = _opened(properties.get("sessionData"), dict, "the part 'sessionData'")
+    sessions = []
+    for key, solves in document.items():
+        if match := _SESSION.fullmatch(key):
+            own = _opened(settings.get(match[1]), dict, key)
+            kind = _opened(own.get("opt"), dict, key).get("scrType") or own.get("scr") or "333"
+            sessions.append((own.get("name", match[1]), puzzle_of(str(kind)), _opened(solves, list, key)))
+
+    def rows() -> Iterator[Row]:
+        solves = ((name, puzzle, *each) for name, puzzle, solves in sessions for each in enumerate(solves, 1))
+        for line, (name, puzzle, number, solve) in enumerate(solves, 1):
+            cells = {"session": name, "solve": number}
+            match solve:
+                case [[penalty, time, *_], str(scramble), *rest]:
+                    cells |= zip(_TIMER_COLUMNS[2:], (time, penalty, scramble, *rest), strict=False)
+            yield next(rows_of(line, cells, "scramble", None))._replace(puzzle=puzzle)
+
+    return Source(rows(), _TIMER_COLUMNS, sum(len(solves) for *_, solves in sessions))

@@ -1,0 +1,146 @@
+"""A row's result, as a line of JSON, a row of a table or a byte of an array; and how to read those back."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, BinaryIO, Protocol
+
+from ...errors import CubetableError
+from ...solvers.answer import Answer
+from ...solvers.request import Request
+from .rows import Row, Source
+
+UNKNOWN, IMPOSSIBLE = 254, 255
+
+_ANSWER = ("puzzle", "metric", "solution", "length", "lower_bound", "optimal", "solvable")
+_OURS = frozenset(("line", *Answer.__dataclass_fields__, "error", "error_message", "other_keys"))
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
+_NO_BYTE = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # halves of a character, which JSON can hold and UTF-8 cannot
+
+
+def distance_of(outcome: Answer | CubetableError) -> int:
+    if isinstance(outcome, CubetableError):
+        return UNKNOWN
+    if not outcome.solvable:
+        return IMPOSSIBLE
+    return outcome.length if outcome.optimal and outcome.length is not None else UNKNOWN
+
+
+def fields_of(outcome: Answer | CubetableError) -> dict[str, Any]:
+    if isinstance(outcome, CubetableError):
+        return {"error": {"code": outcome.code, "message": outcome.message}}
+    return outcome.as_dict()
+
+
+def _renamed(cells: dict[str, Any]) -> dict[str, Any]:
+    """The input's cells, out of the way of our own fields."""
+    if _OURS.isdisjoint(cells):
+        return cells
+    renamed = {}
+    for name, value in cells.items():
+        if name in _OURS:
+            while name in cells or name in renamed:
+                name = f"input_{name}"
+        renamed[name] = value
+    return renamed
+
+
+def json_line(row: Row, outcome: Answer | CubetableError) -> str:
+    return json.dumps({"line": row.line, **_renamed(row.cells), **fields_of(outcome)})
+
+
+class Layout(Protocol):
+    """A kind of output file."""
+
+    def header(self, rows: int) -> bytes:
+        """What opens a file of so many rows. Its length is the same for all."""
+        ...
+
+    def record(self, row: Row, outcome: Answer | CubetableError) -> bytes: ...
+
+    def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
+        """The size, `line` and `length` of each whole record from here on. ValueError or LookupError if not ours."""
+        ...
+
+
+class JsonLines:
+    def header(self, rows: int) -> bytes:
+        return b""
+
+    def record(self, row: Row, outcome: Answer | CubetableError) -> bytes:
+        return (json_line(row, outcome) + "\n").encode()
+
+    def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
+        for record in file:
+            if record.endswith(b"\n"):
+                fields = dict(json.loads(record))
+                yield len(record), fields["line"], fields.get("length")
+
+
+class Delimited:
+    def __init__(self, separator: str, source: Source, request: Request) -> None:
+        self._separator, self._source = separator, source
+        # A spreadsheet may split on another separator than ours, and so find a formula in the middle of a bare cell.
+        self._special = re.compile(f'[{separator}"\r\n]|[,;\t]\\s*[=+\\-@]')
+        self._fields = [*_ANSWER, *("solutions", "complete") * request.lists, *("before", "after") * request.auf]
+        self._fields += ["aufs"] * (request.auf and request.lists)
+        theirs = [*_renamed(dict.fromkeys(source.columns)), *["other_keys"] * source.more_columns]
+        self._names = ["line", *theirs, *self._fields, "error", "error_message"]
+        self._header = self._join(self._names)
+
+    def header(self, rows: int) -> bytes:
+        return self._header
+
+    def record(self, row: Row, outcome: Answer | CubetableError) -> bytes:
+        columns = self._source.columns
+        values = [row.line, *map(row.cells.get, columns)]
+        if self._source.more_columns:
+            values.append({key: value for key, value in row.cells.items() if key not in columns} or None)
+        if isinstance(outcome, CubetableError):
+            return self._join([*values, *[None] * len(self._fields), outcome.code, outcome.message])
+        return self._join([*values, *[getattr(outcome, field) for field in self._fields], None, None])
+
+    def _join(self, values: list[Any]) -> bytes:
+        text = self._separator.join(map(self._cell, values)) + "\n"
+        return (text if text.isascii() else _NO_BYTE.sub("\ufffd", text)).encode(errors="surrogateescape")
+
+    def _cell(self, value: Any) -> str:
+        if value is None:
+            return ""
+        if isinstance(value, int):
+            return str(value).lower()
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+            text = "'" + text
+        return '"' + text.replace('"', '""') + '"' if self._special.search(text) else text
+
+    def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
+        record, at = b"", self._names.index("length")
+        for line in file:
+            record += line
+            # Our quotes come in pairs, so a line break after an odd number of them is inside a cell.
+            if record.endswith(b"\n") and record.count(b'"') % 2 == 0:
+                cells = next(csv.reader([record.decode(errors="replace")], delimiter=self._separator))
+                yield len(record), int(cells[0]), int(cells[at]) if cells[at] else None
+                record = b""
+
+
+class Distances:
+    """A .npy file of one byte a cube. NumPy pads the header so that the count can grow in place."""
+
+    def header(self, rows: int) -> bytes:
+        from io import BytesIO
+
+        from numpy.lib.format import write_array_header_1_0
+
+        write_array_header_1_0(buffer := BytesIO(), {"descr": "|u1", "fortran_order": False, "shape": (rows,)})
+        return buffer.getvalue()
+
+    def record(self, row: Row, outcome: Answer | CubetableError) -> bytes:
+        return bytes([distance_of(outcome)])
+
+    def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
+        while byte := file.read(1):
+            yield 1, None, byte[0] if byte[0] < UNKNOWN else None

@@ -1,0 +1,115 @@
+"""What every kind of file is read into: rows, each with one cube as it was written."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...cube.state import Cube
+from ...errors import CubetableError, InputError
+from ..reading import read_cube
+
+# What a cube's column or key may be called. Where there are several, the earliest here is read.
+CUBE_NAMES = ("scramble", "facelets", "state", "cube")
+# The column of the cube itself, in a file that has no header.
+CUBE = "cube"
+
+_OURS = {
+    "3x3": re.compile(r"333.*|3x3(x3)?|pll|oll|ll|zbll"),
+    "2x2": re.compile(r"222.*|2x2(x2)?"),
+    "binary2x2": re.compile("binary2x2"),
+}
+_OTHERS = re.compile(r"([4-7])x?\1(x?\1)?(bf)?|(pyra|skewb|mega|minx|clock|sq).*")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class Row(NamedTuple):
+    line: int
+    cube: Any  # anything that `read_cube` takes, or the InputError of a row that holds no cube
+    cells: dict[str, Any]
+    puzzle: str | None = None  # where the file says which: one of ours, or the file's name for another
+
+
+class Source(NamedTuple):
+    rows: Iterator[Row]
+    columns: Sequence[str]
+    count: int | None = None  # of its lines, where they are not lines of text
+    more_columns: bool = False  # whether later rows may have others
+
+
+class Reading(NamedTuple):
+    """The options that decide which cubes a file holds."""
+
+    puzzle: str | None = None
+    format: str | None = None
+    column: str | None = None
+    encoding: str | None = None
+
+    def cube(self, row: Row, notify: Callable[[str], None] | None = None) -> Cube:
+        if isinstance(row.cube, InputError):
+            raise row.cube
+        if isinstance(row.cube, str) and not row.cube.isascii() and _UNDECODED.search(row.cube):
+            raise InputError(
+                "syntax",
+                f"the cube has bytes that are not {self.encoding or 'UTF-8'} text: name the file's encoding with "
+                "--encoding, such as --encoding windows-1252",
+            )
+        return read_cube(row.cube, puzzle=row.puzzle or self.puzzle, format=self.format, notify=notify)
+
+    def is_cube(self, text: str) -> bool:
+        try:
+            read_cube(text, puzzle=self.puzzle, format=self.format)
+        except CubetableError:
+            return False
+        return bool(text.strip())
+
+    def skips(self, row: Row) -> bool:
+        return row.puzzle is not None and row.puzzle not in ([self.puzzle] if self.puzzle else _OURS)
+
+    def cube_names(self, names: Sequence[str]) -> list[str]:
+        """Those of these names that could be the cube's, the likeliest first."""
+        if self.column in names:
+            return [name for name in names if name == self.column]
+        wanted = CUBE_NAMES if self.column is None else (plain(self.column),)
+        return [name for each in wanted for name in names if plain(name) == each]
+
+    def no_column(self, names: Sequence[str], noun: str) -> InputError:
+        wanted = f"{', '.join(CUBE_NAMES[:-1])} or {CUBE_NAMES[-1]}" if self.column is None else repr(self.column)
+        found = ", ".join(repr(name[:40]) for name in names[:12]) or "nothing"
+        return InputError(
+            "no-column", f"no {noun} is named {wanted} (found {found}): name the cubes' one with --column"
+        )
+
+
+def plain(name: str) -> str:
+    """A name or a value, whatever its letter case and padding."""
+    return name.strip().casefold()
+
+
+def puzzle_of(event: str) -> str | None:
+    """The puzzle of a WCA event or a csTimer scramble type."""
+    event = plain(event)
+    return next((puzzle for puzzle, events in _OURS.items() if events.fullmatch(event)), event or None)
+
+
+def rows_of(line: int, cells: dict[str, Any], name: str, puzzle_name: str | None) -> Iterator[Row]:
+    """The cubes of a record: one, or several for a multi-blind attempt."""
+    cube, event, puzzle = cells.get(name), "", None
+    if puzzle_name and cells.get(puzzle_name) is not None:
+        event = plain(str(cells[puzzle_name]))
+        puzzle = puzzle_of(event)
+        # A column that is merely called "puzzle" may hold anything, such as the numbers of a quiz.
+        if plain(puzzle_name) == "puzzle" and puzzle not in _OURS and not _OTHERS.fullmatch(event):
+            puzzle = None
+    if cube is None or (isinstance(cube, str) and not cube.strip()):
+        yield Row(line, InputError("syntax", f"there is no cube under {name!r}: fill it in"), cells, puzzle)
+    elif event.startswith("333mb") and isinstance(cube, str):
+        for part in filter(None, map(str.strip, re.split(r"[|\n]", cube))):
+            yield Row(line, part, cells | {name: part}, puzzle)
+    else:
+        yield Row(line, cube, cells, puzzle)
+
+
+def puzzle_name(names: Sequence[str]) -> str | None:
+    """The column or key that says which puzzle a row is for."""
+    spelt = {re.sub("[ _-]", "", plain(name)): name for name in names}
+    return spelt.get("eventid") or spelt.get("puzzle")

@@ -1,0 +1,113 @@
+"""Opening a file of cubes, and telling its kind from its first lines. Its name plays no part."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import BinaryIO
+
+from ...errors import InputError, usage
+from .delimited import SEPARATORS, read_delimited, split
+from .lines import CHUNK, Lines, is_blank
+from .records import DOCUMENT, read_document, read_json_lines
+from .rows import Reading, Source
+from .text import may_be_piece, read_text
+
+HEAD = 100  # lines in which a header is looked for
+# How long a silent pipe is waited for, when the lines so far could be a title, or the top of a net.
+PATIENCE = 0.5
+NPY = b"\x93NUMPY"
+
+
+def open_input(path: str, stack: ExitStack) -> BinaryIO:
+    """The file, or standard input for "-". It is unbuffered, so that a read returns whatever a pipe holds."""
+    if path == "-":
+        stream: BinaryIO = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        return stream
+    try:
+        return stack.enter_context(open(path, "rb", buffering=0))
+    except OSError as error:
+        raise usage(f"cannot read {path}: {error.strerror}") from None
+
+
+def rewindable(stream: BinaryIO, stack: ExitStack, start: bytes = b"") -> BinaryIO:
+    """The stream, or a copy of a pipe, from the point before `start` was read."""
+    if stream.seekable():
+        stream.seek(-len(start), 1)
+        return stream
+    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    copy.write(start)
+    shutil.copyfileobj(stream, copy)
+    copy.seek(0)
+    return copy
+
+
+def count_lines(stream: BinaryIO) -> int | None:
+    """About how many lines there are still to read, unless it is a pipe."""
+    if not stream.seekable():
+        return None
+    start = stream.tell()
+    count = sum(chunk.count(b"\n") for chunk in iter(lambda: stream.read(CHUNK), b""))
+    stream.seek(start)
+    return count + 1
+
+
+def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Callable[[str], None]) -> Source:
+    start = stream.read(CHUNK)
+    while len(start) < len(NPY) and NPY.startswith(start) and (more := stream.read(CHUNK)):
+        start += more
+    if start.startswith(NPY):
+        from .arrays import read_array
+
+        return read_array(rewindable(stream, stack, start), reading)
+
+    lines = Lines(stream, start, reading.encoding)
+    head = _head(lines, reading)
+    filled = [text for text in head if not is_blank(text)]
+    whole = len(head) < HEAD
+    if sum("\0" in text for text in head) * 2 > len(head) or start.startswith((b"PK\3\4", b"\x1f\x8b")):
+        raise InputError(
+            "syntax",
+            "this file is not text: unpack it, or save it as CSV. If it is UTF-16, pass --encoding utf-16",
+        )
+    if filled and DOCUMENT.match(filled[0]):
+        return read_document(lines, reading)
+    if any(map(_is_object, filled[:2])) and not reading.is_cube(filled[0]):
+        return read_json_lines(lines, filled, whole and lines.ended, reading)
+    if source := read_delimited(lines, head, reading, notify):
+        return source
+    if filled and (reading.column is not None or _is_table(filled, reading)):
+        raise reading.no_column(_widest(filled), "column")
+    return read_text(lines, filled, whole, reading)
+
+
+def _head(lines: Lines, reading: Reading) -> list[str]:
+    """The first lines. Of a pipe whose first line stands by itself, only those that have come already."""
+    head: list[str] = []
+    patience = None
+    while (patience is None or len(head) < HEAD) and (text := lines.peek(len(head), patience)) is not None:
+        head.append(text)
+        if patience is None and not is_blank(text):
+            alone = _is_object(text) or (reading.is_cube(text) and not may_be_piece(text))
+            patience = 0 if alone else PATIENCE
+    return head
+
+
+def _is_object(text: str) -> bool:
+    return text.lstrip().startswith("{")
+
+
+def _is_table(filled: list[str], reading: Reading) -> bool:
+    """Whether the cubes are cells of these lines, not the lines themselves."""
+    if len(filled) < 2 or any(map(reading.is_cube, filled)):
+        return False
+    rows = ([split(text, separator) for text in filled] for separator in SEPARATORS)
+    # Moves and stickers may have commas between them too, but such a cell is a single one.
+    return any(
+        len(row) > 1 and len(cell) > 3 and reading.is_cube(cell) for each in rows for row in each for cell in row
+    )
+
+
+def _widest(filled: list[str]) -> list[str]:
+    return max((split(text, separator) for text in filled for separator in SEPARATORS), key=len)

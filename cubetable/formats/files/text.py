@@ -1,0 +1,82 @@
+"""Plain text: a cube a line, unless the lines are the pieces of a net or of a list of faces.
+
+`BURBURLBD` is a face, and also nine moves. What tells them apart is the shape of the lines together.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ...errors import InputError
+from .lines import Lines, is_blank
+from .rows import CUBE, Reading, Row, Source
+
+# The stickers on each line: a face a line, a net, and a row of a face a line; for a 3x3 and then for a 2x2.
+_SHAPES = [shape for n in (3, 2) for shape in ((n * n,) * 6, (n,) * n + (4 * n,) * n + (n,) * n, (n,) * 6 * n)]
+_SYMBOLS = re.compile(r"""[^\s,;|+*=/_"\[\]\-─-╿]+""")
+_AMOUNT = re.compile(r"[^\W\d_][\d'’]")
+_FEWEST = 22  # letters, from which on they are stickers and never moves
+
+
+def _counts(text: str) -> set[int]:
+    """How many stickers a line holds, if they are words and if they are letters. Nothing, if it has moves."""
+    symbols = _SYMBOLS.findall(text.rpartition(":")[2])
+    return set() if _AMOUNT.search(text) else {len(symbols), sum(map(len, symbols))}
+
+
+def may_be_piece(text: str) -> bool:
+    """Whether more lines are needed to tell that this one is not the top of a cube."""
+    return any(shape[0] in _counts(text) for shape in _SHAPES)
+
+
+def _height(head: list[str], whole: bool, reading: Reading) -> int:
+    """How many lines with stickers make a cube, in a file that starts with these."""
+    pieces = [text for text in head if _SYMBOLS.search(text)]
+    if reading.format == "moves" or len(pieces) < 2:
+        return 1
+    counts = [_counts(text) for text in pieces]
+    for shape in _SHAPES:
+        height = len(shape)
+        # A sticker too many or too few still makes one cube, whose error then says so.
+        fits = sum(size in count for size, count in zip(shape, counts, strict=False)) >= height - 2
+        if fits and len(pieces) >= height and all(counts[:height]):
+            blocks = ("\n".join(pieces[at : at + height]) for at in range(0, len(pieces), height))
+            if (whole and len(pieces) == height) or any(_is_stickers(block, reading) for block in blocks):
+                return height
+    return len(pieces) if whole and all(counts) and _is_stickers("\n".join(head), reading) else 1
+
+
+def _is_stickers(text: str, reading: Reading) -> bool:
+    return sum(map(len, _SYMBOLS.findall(text))) >= _FEWEST and reading.is_cube(text)
+
+
+def read_text(lines: Lines, head: list[str], whole: bool, reading: Reading) -> Source:
+    """`head` is the first lines that are not blank, and `whole` says that no more have come."""
+    height = _height(head, whole, reading)
+    return Source(_singles(lines) if height == 1 else _blocks(lines, height, reading), [CUBE])
+
+
+def _singles(lines: Lines) -> Iterator[Row]:
+    for number, text in lines:
+        if not is_blank(text):
+            text = text.strip()
+            # A spreadsheet quotes a cell with a comma, and JSON every string.
+            cube = text[1:-1] if text[0] == text[-1] == '"' and text.count('"') == 2 else text
+            yield Row(number, cube, {CUBE: text})
+
+
+def _blocks(lines: Lines, height: int, reading: Reading) -> Iterator[Row]:
+    first, block = 0, []
+    for number, text in lines:
+        if is_blank(text) or not _SYMBOLS.search(text):
+            continue
+        if not block and (not _counts(text) or _is_stickers(text, reading)):
+            yield Row(number, text, {CUBE: text.strip()})
+            continue
+        first = first if block else number
+        block.append(text)
+        if len(block) == height:
+            yield Row(first, "\n".join(block), {CUBE: "\n".join(block)})
+            block = []
+    if block:
+        error = InputError("length", f"the file ends after {len(block)} of this cube's {height} lines")
+        yield Row(first, error, {CUBE: "\n".join(block)})
