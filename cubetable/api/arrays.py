@@ -1,0 +1,119 @@
+"""Distances, bounds and turns for many cubes at once. `rows` reads them; here each block meets its table."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..cube.geometry import invert, permute
+from ..cube.state import SIZES, default_metric
+from ..errors import usage
+from ..formats.notation import sticker_permutation
+from ..solvers.request import Request
+from .crew import blocks, share_out
+from .labelling import IMPOSSIBLE, UNKNOWN, label, label_on
+from .painting import paint_indexes
+from .rows import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
+from .shelf import Shelf
+
+_BLOCK = 1 << 14  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
+
+
+def distances(
+    shelf: Shelf, cubes: Any, *, puzzle: str | None, format: str | None, request: Request, client: Any = None
+) -> Bytes:
+    """Each cube's distance. A 2x2 is one look-up, so only 3x3s are worth sending to a `client`."""
+    request = request.checked()
+
+    def measure(rows: Rows) -> Bytes:
+        if rows.puzzle != "3x3":
+            found = _look_up(shelf, rows, request.metric, request.threads)
+            if request.max_depth is not None:
+                found[(found > min(request.max_depth, UNKNOWN)) & (found != IMPOSSIBLE)] = UNKNOWN
+            return found
+        # Every row is read first, so that an illegal one is not met after hours of work.
+        packed = np.empty((len(rows.array), 32), np.uint8)
+        _each_block(rows, lambda keys, block: np.copyto(packed[block], keys), request.threads)
+        return label(shelf, packed, request) if client is None else label_on(client, shelf, packed, request)
+
+    return _measured(cubes, puzzle, format, measure)
+
+
+def bounds(
+    shelf: Shelf, cubes: Any, *, puzzle: str | None, format: str | None, metric: str | None, threads: int
+) -> Bytes:
+    """What the tables alone say that each cube needs at least. For a 2x2 that is its distance."""
+    Request(metric=metric, threads=threads).checked()
+
+    def measure(rows: Rows) -> Bytes:
+        if rows.puzzle != "3x3":
+            return _look_up(shelf, rows, metric, threads)
+        engine: Any = shelf.engine("3x3", metric or default_metric("3x3"))
+        found = np.empty(len(rows.array), np.uint8)
+        _each_block(rows, lambda keys, block: engine.bounds(keys, found[block]), threads)
+        return found
+
+    return _measured(cubes, puzzle, format, measure)
+
+
+def full_table(shelf: Shelf, puzzle: str, metric: str | None) -> Bytes:
+    """The distance of every index of a 2x2."""
+    return np.frombuffer(shelf.open(f"{puzzle}-{metric or default_metric(puzzle)}").array("distance"), np.uint8)
+
+
+def _each_block(rows: Rows, use: Callable[[Array, slice], object], threads: int) -> None:
+    share_out(lambda block, _: use(rows.keys(block), block), blocks(len(rows.array), _BLOCK), threads)
+
+
+def _look_up(shelf: Shelf, rows: Rows, metric: str | None, threads: int) -> Bytes:
+    table, found = full_table(shelf, rows.puzzle, metric), np.empty(len(rows.array), np.uint8)
+    # The keys are in range already. "clip" only spares NumPy a copy.
+    _each_block(rows, lambda keys, block: table.take(keys, out=found[block], mode="clip"), threads)
+    return found
+
+
+def _measured(cubes: Any, puzzle: str | None, format: str | None, measure: Callable[[Rows], Bytes]) -> Bytes:
+    cubes = as_array(cubes)
+    found = np.empty(len(cubes), np.uint8)
+    if not len(cubes):
+        return found
+    if puzzle in (None, "3x3") and format != "moves" and is_one_cube(cubes):
+        raise usage(
+            f"these {len(cubes)} items could be one cube's stickers, or {len(cubes)} cubes. For one cube pass [cube]; "
+            'for indexes give puzzle="binary2x2" or "2x2"; for moves give format="moves"'
+        )
+    if isinstance(cubes, np.ndarray) and (rows := as_rows(cubes, puzzle, format)):
+        return measure(rows)
+    for numbers, rows in read_each(cubes, puzzle, format):
+        found[numbers] = measure(rows)
+    return found
+
+
+def apply(cubes: Any, moves: str, *, puzzle: str | None = None, format: str | None = None) -> Array:
+    """The cubes after the moves. An array keeps its shape, symbols and order; texts come back as face numbers."""
+    if not isinstance(moves, str):
+        raise usage(f'the moves are one text, such as "R U2", not a {type(moves).__name__}')
+    if isinstance(cubes, str) or is_one_cube(cubes := as_array(cubes)):
+        return np.asarray(apply([cubes], moves, puzzle=puzzle, format=format)[0])
+    rows = as_rows(cubes, puzzle, format) if isinstance(cubes, np.ndarray) else None
+    if isinstance(rows, Stickers):
+        return _turned(rows, moves).reshape(cubes.shape)
+    if isinstance(rows, Indexes):
+        return _turned_indexes(rows, moves)
+    groups = read_each(cubes, puzzle, format)
+    if len(groups) > 1:
+        raise usage("these cubes are of different puzzles, which one array cannot hold: turn each kind by itself")
+    return _turned(groups[0][1], moves) if groups else np.empty((0, 6 * SIZES.get(puzzle or "", 3) ** 2), np.uint8)
+
+
+def _turned(rows: Stickers, moves: str) -> Array:
+    turn = sticker_permutation(moves, SIZES[rows.puzzle])
+    return rows.array.take(list(permute(permute(invert(rows.order), turn), rows.order)), axis=1)
+
+
+def _turned_indexes(rows: Indexes, moves: str) -> Array:
+    turned = np.empty(len(rows.array), np.promote_types(rows.array.dtype, np.min_scalar_type(1 << 24)))
+    for block in blocks(len(turned), _BLOCK):
+        stickers = _turned(Stickers(paint_indexes(rows.keys(block), rows.puzzle), rows.puzzle, None), moves)
+        turned[block] = Stickers(stickers, rows.puzzle, None).keys(slice(0, len(stickers)))
+    return turned
