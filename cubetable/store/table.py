@@ -4,8 +4,10 @@ Every file is opened first, and all checks are made on those open files. So what
 if the table is replaced or removed meanwhile.
 """
 
+import errno
 import mmap
 import os
+import sys
 import time
 from _thread import allocate_lock
 from collections.abc import Callable, Iterator
@@ -19,7 +21,8 @@ from .description import METADATA, Attributes, Damage, TooNew
 from .folder import bookkeeping, command, is_present, table_path
 
 BLOCK = 8 << 20  # whole huge pages, so that files read or written in such blocks are cached in them
-_WORTH_A_NOTICE = 500 << 20
+_WORTH_A_NOTICE = 100 << 20
+_MADV_POPULATE_READ = 22  # since Linux 5.14; the mmap module has no name for it
 
 Progress = Callable[[int], object]  # told of each further run of bytes that is dealt with
 
@@ -30,6 +33,16 @@ def _map(descriptor: int, size: int, offset: int = 0) -> mmap.mmap:
         with suppress(OSError):  # a kernel built without them
             mapped.madvise(mmap.MADV_HUGEPAGE)
     return mapped
+
+
+def _load_pages(mapped: mmap.mmap) -> None:
+    """Read the pages now, so that a failing disk gives an error here and not a SIGBUS later."""
+    if sys.platform == "linux":
+        try:
+            mapped.madvise(_MADV_POPULATE_READ)
+        except OSError as error:
+            if error.errno == errno.EFAULT:  # any other says only that the kernel cannot do this
+                raise Damage("the disk cannot read all of it") from None
 
 
 class Table:
@@ -69,13 +82,17 @@ class Table:
         (whole,) = self.chunks(array)
         return whole
 
-    def blocks(self, file: str) -> Iterator[bytes]:
-        """The bytes of a chunk file that has not been mapped, in little memory. For one thread at a time."""
+    def blocks(self, file: str) -> Iterator[mmap.mmap]:
+        """A chunk file that has not been mapped yet, in little memory. Each block is good until the next is taken.
+
+        They are mapped because `read` would cache a cold file in small pages, and slow every later search.
+        """
         descriptor = self._files[file]
         size = os.lseek(descriptor, 0, os.SEEK_END)
         for offset in range(0, size, BLOCK):
             with _map(descriptor, min(BLOCK, size - offset), offset) as window:
-                yield window[:]
+                _load_pages(window)
+                yield window
 
     def _open(self, file: str) -> int:
         path = f"{table_path(self.folder, self.spec.name)}/{file}"
@@ -95,8 +112,8 @@ class Table:
         stamps = {METADATA: record.stamp(os.fstat(self._open(METADATA)))}
         self.attributes = description.check_version(description.parse(METADATA, self._read(METADATA)).get("attributes"))
         sizes = description.chunk_sizes(spec)
-        small = description.metadata_files(spec)[1:]
-        stamps |= {file: record.stamp(os.fstat(self._open(file))) for file in (*small, *sizes)}
+        small = description.metadata_files(spec)
+        stamps |= {file: record.stamp(os.fstat(self._open(file))) for file in (*small, *sizes) if file != METADATA}
         for file, size in sizes.items():
             if stamps[file][0] != size:
                 raise Damage(f"{file} has {stamps[file][0]:,} bytes, not {size:,}")

@@ -1,4 +1,4 @@
-"""Writing a table: zarr writes it in a workspace, and it appears under its name only when it is complete and on disk."""
+"""Writing a table: zarr writes it in a workspace, and it gets its name only when it is complete and on disk."""
 
 import hashlib
 import os
@@ -106,7 +106,6 @@ class Writer:
         for name in (*description.metadata_files(spec), *description.chunk_sizes(spec)):
             with open(self._path / name, "r+b") as file:
                 os.fsync(file.fileno())  # or a power cut could leave a record that vouches for unwritten files
-            with open(self._path / name, "rb") as file:
                 stamps[name] = record.stamp(os.fstat(file.fileno()))
         record.settle(stamps)
         publish(folder, spec.name, self._path)

@@ -1,0 +1,86 @@
+"""Packing tables for a release. Nothing of the machine, the time or zarr's version gets into the files."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import zstandard
+
+from ..errors import TableError, usage
+from . import manifest
+from .catalog import SPECS
+from .description import Damage, TooNew
+from .manifest import MANIFEST, SUMS, Entry, Manifest, Part
+from .progress import bar
+from .table import Progress, Table, open_table
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes this name once it is complete."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with open(draft, "wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _pack_part(table: Table, chunks: dict[str, int], path: Path, progress: Progress) -> Part:
+    compressor = zstandard.ZstdCompressor(level=3)
+    with _replacing(path) as file, compressor.stream_writer(file, sum(chunks.values()), closefd=False) as stream:
+        for chunk in chunks:
+            for block in table.blocks(chunk):
+                stream.write(memoryview(block))
+                progress(len(block))
+    with open(path, "rb") as packed:
+        return Part(path.name, path.stat().st_size, hashlib.file_digest(packed, "sha256").hexdigest())
+
+
+def _packed_before(output: Path) -> Manifest:
+    """The tables that earlier runs packed into this folder, and whose files are still there."""
+    if not (output / MANIFEST).exists() and not (output / SUMS).exists():
+        return {}
+    try:
+        earlier = manifest.decode((output / MANIFEST).read_bytes())
+    except (FileNotFoundError, Damage, TooNew):
+        raise usage(
+            f"{output} has a {MANIFEST} or {SUMS} that this release of `cubetable pack` did not write, and would "
+            "overwrite: give --output another folder"
+        ) from None
+    return {name: entry for name, entry in earlier.items() if all((output / p.name).is_file() for p in entry.parts)}
+
+
+def _index(output: Path, packed: Manifest) -> None:
+    text = manifest.encode(packed)
+    hashes = {part.name: part.sha256 for entry in packed.values() for part in entry.parts}
+    hashes[MANIFEST] = hashlib.sha256(text).hexdigest()
+    with _replacing(output / MANIFEST) as file:
+        file.write(text)
+    with _replacing(output / SUMS) as file:
+        file.write("".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes)).encode())
+
+
+def pack_table(folder: Path, name: str, output: Path) -> list[Part]:
+    """Add a table to the packed folder `output`. It is hashed first, so that no damage is ever shipped."""
+    try:
+        _packed_before(output)  # to refuse before the work, not after it
+        with bar(f"checking {name}", SPECS[name].size) as progress:
+            table = open_table(folder, name, rehash=True, progress=progress)
+        output.mkdir(parents=True, exist_ok=True)
+        with bar(f"packing {name}", table.spec.size) as progress:
+            parts = [
+                _pack_part(table, chunks, output / f"{name}.{number:02}.zst", progress)
+                for number, chunks in enumerate(manifest.grouped_chunks(table.spec))
+            ]
+        _index(output, _packed_before(output) | {name: Entry(table.attributes, parts)})
+    except (OSError, Damage) as error:
+        raise TableError(
+            "table-unwritable",
+            f"cannot pack {name} into {output}: {getattr(error, 'strerror', None) or error}. "
+            "Give --output a folder that is writable and has room",
+        ) from None
+    return parts

@@ -1,0 +1,72 @@
+import hashlib
+import shutil
+import subprocess
+
+import pytest
+import zstandard
+from stores import NEAR, PATTERN, POCKET, flip, made_up, put, shrink
+
+from cubetable.api.upkeep import pack_tables
+from cubetable.errors import InputError, TableError
+from cubetable.store import description, manifest, record
+from cubetable.store.catalog import SPECS
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shrink(monkeypatch)
+    for name in NEAR, PATTERN:
+        put(tmp_path / "tables", name)
+    return tmp_path / "tables"
+
+
+def pack(folder, output, *names):
+    list(pack_tables(folder, names, output))
+    return {path.name: path.read_bytes() for path in output.iterdir()}
+
+
+def test_every_table_packs_into_files_under_2_gib():
+    for spec in SPECS.values():
+        groups = manifest.grouped_chunks(spec)
+        assert [file for group in groups for file in group] == list(description.chunk_sizes(spec))
+        assert max(sum(group.values()) for group in groups) * 1.01 < 2 << 30
+
+
+def test_a_pattern_table_brings_its_companion_and_everything_is_summed(folder, tmp_path):
+    files = pack(folder, tmp_path / "out", PATTERN)
+    assert sorted(files) == [f"{PATTERN}.00.zst", f"{NEAR}.00.zst", "SHA256SUMS", "manifest.json"]
+    assert zstandard.decompress(files[f"{PATTERN}.00.zst"]) == made_up(PATTERN)["codes"].tobytes()
+    sums = files.pop("SHA256SUMS").decode().splitlines()
+    assert sums == [f"{hashlib.sha256(files[name]).hexdigest()}  {name}" for name in sorted(files)]
+    if shutil.which("sha256sum"):
+        subprocess.run(["sha256sum", "-c", "SHA256SUMS"], cwd=tmp_path / "out", check=True)
+
+
+def test_the_same_tables_give_the_same_bytes_in_one_run_or_two(folder, tmp_path):
+    put(folder, POCKET)
+    for name in POCKET, PATTERN, NEAR:
+        put(tmp_path / "again", name)
+    pack(folder, tmp_path / "a", PATTERN)
+    assert pack(folder, tmp_path / "a", POCKET) == pack(tmp_path / "again", tmp_path / "b")
+
+
+def test_damage_is_not_shipped_even_if_sizes_and_times_hide_it(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(record, "is_verified", lambda *_: True)
+    flip(folder / f"{NEAR}.zarr/ball/c/0")
+    with pytest.raises(TableError, match="is damaged"):
+        pack(folder, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "SHA256SUMS"])
+def test_another_programs_index_is_not_overwritten(folder, tmp_path, name):
+    (tmp_path / name).write_text('{"name": "my web app"}')
+    with pytest.raises(InputError, match="another folder"):
+        pack(folder, tmp_path)
+    assert (tmp_path / name).read_text() == '{"name": "my web app"}' and not list(tmp_path.glob("*.zst"))
+
+
+def test_an_output_that_cannot_be_written_is_an_error(folder, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(TableError, match="cannot pack"):
+        pack(folder, tmp_path / "file/out")
