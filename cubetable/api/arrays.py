@@ -11,10 +11,10 @@ from ..errors import usage
 from ..formats.notation import sticker_permutation
 from ..solvers.request import Request
 from .crew import blocks, share_out
-from .labelling import IMPOSSIBLE, UNKNOWN, label, label_on
 from .painting import paint_indexes
 from .rows import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
 from .shelf import Shelf
+from .skimming import IMPOSSIBLE, UNKNOWN, label, label_on
 
 _BLOCK = 1 << 14  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
 
@@ -112,7 +112,7 @@ def _turned(rows: Stickers, moves: str) -> Array:
 
 
 def _turned_indexes(rows: Indexes, moves: str) -> Array:
-    turned = np.empty(len(rows.array), np.promote_types(rows.array.dtype, np.min_scalar_type(1 << 24)))
+    turned = np.empty(len(rows.array), rows.array.dtype if rows.array.itemsize >= 4 else np.int32)
     for block in blocks(len(turned), _BLOCK):
         stickers = _turned(Stickers(paint_indexes(rows.keys(block), rows.puzzle), rows.puzzle, None), moves)
         turned[block] = Stickers(stickers, rows.puzzle, None).keys(slice(0, len(stickers)))

@@ -92,8 +92,9 @@ class Stickers:
         self.array = array
         self._format = format
         first = array[:1].ravel()
-        bits = np.isin(first, ("0", "1") if array.dtype.kind in "US" else (0, 1)) if array.dtype.kind != "O" else ()
-        self.puzzle = puzzle or ("3x3" if array.shape[1] == 54 else "binary2x2" if sum(bits) >= 22 else "2x2")
+        bits = sum(sticker in (0, 1, "0", "1", b"0", b"1") for sticker in first.tolist())
+        # As in `read_cube`, a misread bit or two do not make it a six-colour cube.
+        self.puzzle = puzzle or ("3x3" if array.shape[1] == 54 else "binary2x2" if bits >= 24 - 2 else "2x2")
         self._are_ids = format != "ulfrbd" and array.dtype.kind in "iuf" and len(np.unique(first)) > 27
         name = "deepcubea" if self._are_ids else format or "stickers"
         in_judges_order = self.puzzle == "binary2x2" and name == "stickers"

@@ -17,10 +17,10 @@ from ..cube.state import PUZZLES, SIZES, default_metric
 from ..errors import InputError, usage
 from ..solvers.request import Request
 from .arrays import full_table
-from .labelling import IMPOSSIBLE, UNKNOWN, label
 from .painting import paint_indexes, paint_packed, solved_rows
 from .rows import Array, Bytes, Stickers
 from .shelf import Shelf
+from .skimming import IMPOSSIBLE, UNKNOWN, label
 
 _BLOCK = 1 << 14
 _DIAMETERS = {"htm": 20, "qtm": 26}  # of the 3x3
