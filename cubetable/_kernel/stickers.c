@@ -27,7 +27,8 @@ enum { POCKET_TWISTS = 3 * 3 * 3 * 3 * 3 * 3 };
 typedef struct {
     uint8_t places[CUBE_STICKERS];
     uint32_t tokens[KEYS];
-    uint8_t face[256];          /* of each colour in the row at hand; NO_FACE between rows */
+    uint8_t face[256];          /* of each colour, in the scheme last learnt */
+    uint8_t colours[FACES];     /* those whose `face` is not NO_FACE */
     uint8_t ones[1 << CORNERS]; /* how many bits of a byte are set */
     uint8_t fixed[3];           /* the faces of the last corner, which on a 2x2 never moves */
 } Reader;
@@ -57,12 +58,21 @@ static inline uint32_t edge_token(const Reader *reader, const uint8_t *row, size
     return reader->tokens[CORNER_KEYS + face[row[at[0]]] * 8u + face[row[at[1]]]];
 }
 
+static void forget_scheme(Reader *reader) {
+    for (size_t i = 0; i < FACES; i++) reader->face[reader->colours[i]] = NO_FACE;
+}
+
 /* Where two centres share a colour, one face has no colour, and so its pieces are found missing. */
-static inline int read_cube(Reader *reader, const uint8_t *row, uint8_t *out) {
+static inline void learn_cube_scheme(Reader *reader, const uint8_t *row) {
     const uint8_t *centres = reader->places + CENTRES_AT;
+    forget_scheme(reader);
+    for (uint8_t f = 0; f < FACES; f++) reader->face[reader->colours[f] = row[centres[f]]] = f;
+}
+
+static inline int read_cube(Reader *reader, const uint8_t *row, uint8_t *out) {
+    learn_cube_scheme(reader, row);
     Tally edges = {0, 0}, corners = {0, 0};
     for (size_t i = 0; i < PACKED_BYTES; i++) out[i] = (uint8_t)(i % CORNER_LANE); /* solved */
-    for (uint8_t f = 0; f < FACES; f++) reader->face[row[centres[f]]] = f;
     for (size_t slot = 0; slot < EDGES; slot++) {
         uint32_t token = edge_token(reader, row, slot);
         out[slot] = (uint8_t)token;
@@ -73,16 +83,16 @@ static inline int read_cube(Reader *reader, const uint8_t *row, uint8_t *out) {
         out[CORNER_LANE + slot] = (uint8_t)token;
         count(&corners, token);
     }
-    for (size_t f = 0; f < FACES; f++) reader->face[row[centres[f]]] = NO_FACE;
     uint32_t pairs = edges.pairs ^ corners.pairs;
     return is_complete(edges.sum, EDGES, 2) && is_complete(corners.sum, CORNERS, 3) &&
            reader->ones[(pairs ^ pairs >> 8) & 255] % 2 == 0;
 }
 
 /* The fixed corner names three colours. A corner with two of those shows the colour opposite the third. */
-static inline int read_pocket(Reader *reader, const uint8_t *row, uint8_t *out) {
+static void learn_pocket_scheme(Reader *reader, const uint8_t *row) {
     const uint8_t *last = reader->places + 3 * (CORNERS - 1);
-    uint8_t *face = reader->face, colours[FACES], mixed[8] = {0};
+    uint8_t *face = reader->face, *colours = reader->colours, mixed[8] = {0};
+    forget_scheme(reader);
     /* For now `face` holds a mask, with bit i cleared for the fixed corner's colour i. `mixed` is by the masks of a
      * corner, and holds the exclusive or of its colours. */
     for (size_t i = 0; i < 3; i++) face[colours[i] = row[last[i]]] = (uint8_t)(NO_FACE ^ 1 << i);
@@ -95,18 +105,28 @@ static inline int read_pocket(Reader *reader, const uint8_t *row, uint8_t *out) 
         face[colours[i]] = reader->fixed[i];
         face[colours[3 + i]] = (uint8_t)((reader->fixed[i] + 3) % FACES);
     }
-    uint32_t sum = 0, order = 0, twist = 0;
+}
+
+static inline int index_pocket(const Reader *reader, const uint8_t *row, uint8_t *out) {
+    uint32_t sum = corner_token(reader, row, CORNERS - 1), order = 0, twist = 0;
+    if ((uint8_t)sum != CORNERS - 1) return 0;
     for (uint32_t slot = 0; slot < CORNERS - 2; slot++) {
         uint32_t token = corner_token(reader, row, slot);
         order = order * (CORNERS - 1 - slot) + reader->ones[~BITS(sum) & (BITS(token) - 1) & 255];
         twist = twist * 3 + (token >> 4 & 3);
         sum += token;
     }
-    sum += corner_token(reader, row, CORNERS - 2) + corner_token(reader, row, CORNERS - 1);
-    for (size_t i = 0; i < FACES; i++) face[colours[i]] = NO_FACE;
+    sum += corner_token(reader, row, CORNERS - 2);
     uint32_t index = order * POCKET_TWISTS + twist;
     memcpy(out, &index, sizeof index);
     return is_complete(sum, CORNERS, 3);
+}
+
+/* Most rows have the scheme of the row before, so that is tried first. */
+static inline int read_pocket(Reader *reader, const uint8_t *row, uint8_t *out) {
+    if (index_pocket(reader, row, out)) return 1;
+    learn_pocket_scheme(reader, row);
+    return index_pocket(reader, row, out);
 }
 
 /* Copies the geometry, and says whether it is safe to follow. */

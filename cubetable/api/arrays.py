@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..cube.binary import IMPOSSIBLE
 from ..cube.geometry import invert, permute
 from ..cube.state import SIZES, default_metric
 from ..errors import usage
@@ -14,7 +15,7 @@ from .crew import blocks, share_out
 from .painting import paint_indexes
 from .rows import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
 from .shelf import Shelf
-from .skimming import IMPOSSIBLE, UNKNOWN, label, label_on
+from .skimming import UNKNOWN, label, label_on
 
 _BLOCK = 1 << 14  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
 

@@ -24,8 +24,7 @@ from ..formats.stickers import _order
 Array = NDArray[Any]
 Bytes = NDArray[np.uint8]
 
-_STATES = {"binary2x2": binary.STATES, "2x2": pocket.STATES}
-_KEY_OF = {"binary2x2": binary.index_of, "2x2": pocket.index_of, "3x3": lambda stickers: list(pack(stickers))}
+_CODINGS = {"binary2x2": binary, "2x2": pocket}
 
 
 @cache
@@ -76,7 +75,7 @@ class Indexes:
         self.puzzle = puzzle
 
     def keys(self, rows: slice) -> Array:
-        block, states = self.array[rows], _STATES[self.puzzle]
+        block, states = self.array[rows], _CODINGS[self.puzzle].STATES
         if block.min() < 0 or block.max() >= states:
             bad = int(((block < 0) | (block >= states)).argmax())
             if self.puzzle == "binary2x2":
@@ -104,8 +103,9 @@ class Stickers:
         block = np.ascontiguousarray(self.array[rows])
         return self._bit_keys(block, rows.start) if self.puzzle == "binary2x2" else self._piece_keys(block, rows.start)
 
-    def _slow_key(self, row: int) -> Any:
-        return _KEY_OF[self.puzzle](_read_row(self.array[row], row, self.puzzle, self._format).stickers)
+    def _slow_key(self, row: int) -> int | list[int]:
+        stickers = _read_row(self.array[row], row, self.puzzle, self._format).stickers
+        return list(pack(stickers)) if self.puzzle == "3x3" else _CODINGS[self.puzzle].index_of(stickers)
 
     def _bit_keys(self, block: Array, start: int) -> Array:
         if self.order != binary.TO_JUDGE:
@@ -139,10 +139,10 @@ Rows = Indexes | Stickers
 
 def as_rows(array: Array, puzzle: str | None, format: str | None) -> Rows | None:
     """The array as indexes or stickers, if it has the shape for that."""
-    if array.ndim == 1 and array.dtype.kind in "iu" and puzzle in (None, *_STATES) and format in (None, "stickers"):
+    if array.ndim == 1 and array.dtype.kind in "iu" and puzzle in (None, *_CODINGS) and format in (None, "stickers"):
         return Indexes(array, puzzle or "binary2x2")
     width = prod(array.shape[1:])
-    puzzles = {54: ("3x3",), 24: tuple(_STATES)}.get(width, ())
+    puzzles = {54: ("3x3",), 24: tuple(_CODINGS)}.get(width, ())
     formats = (None, "stickers", "ulfrbd", "deepcubea" if width == 54 else None)
     if puzzles and puzzle in (None, *puzzles) and format in formats:
         return Stickers(array.reshape(-1, width), puzzle, format)

@@ -10,6 +10,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from ..cube.binary import IMPOSSIBLE
 from ..cube.moves import cost, generators, permutations, tidy
 from ..cube.pieces import CORNER_LANE, SOLVED
 from ..cube.pocket import STATES as POCKET_STATES
@@ -20,11 +21,11 @@ from .arrays import full_table
 from .painting import paint_indexes, paint_packed, solved_rows
 from .rows import Array, Bytes, Stickers
 from .shelf import Shelf
-from .skimming import IMPOSSIBLE, UNKNOWN, label
+from .skimming import UNKNOWN, label
 
 _BLOCK = 1 << 14
 _DIAMETERS = {"htm": 20, "qtm": 26}  # of the 3x3
-# Past these, too few walks end as far away as they are long: in HTM, about one cube in thirty is at 19.
+# Past these, too few walks end as far away as they are long, and each costs a deep search to find out.
 REACH = {"htm": 18, "qtm": 22}
 
 
@@ -149,4 +150,4 @@ def _proved_walks(shelf: Shelf, request: Request, length: int, source: np.random
         return cubes
     # The walk shows that `length` moves suffice, so the last and dearest depth need not be searched.
     packed = Stickers(cubes, "3x3", None).keys(slice(0, count))
-    return cubes[label(shelf, packed, request._replace(max_depth=length - 1)) == UNKNOWN]
+    return cubes.compress(label(shelf, packed, request._replace(max_depth=length - 1)) == UNKNOWN, axis=0)

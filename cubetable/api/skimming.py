@@ -18,7 +18,7 @@ from .painting import paint_packed
 from .rows import Bytes
 from .shelf import Shelf
 
-GAVE_UP, UNKNOWN, IMPOSSIBLE = 253, 254, 255
+GAVE_UP, UNKNOWN = 253, 254
 _MOMENT = 0.05  # seconds: the kernel's time for a row, and about the longest that Ctrl-C waits
 _DEEPEST = 26  # no cube is further away in either metric
 _BLOCK = 1024

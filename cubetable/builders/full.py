@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cube import binary, pocket
+from ..cube.binary import IMPOSSIBLE
 from ..cube.geometry import permute
 from ..cube.moves import POCKET_FACES, generators, permutations
 from ..store.catalog import Spec
@@ -19,7 +20,6 @@ from ..store.catalog import Spec
 if TYPE_CHECKING:
     from ..store.writing import Writer
 
-IMPOSSIBLE = 255
 _BLOCK = 1 << 16  # states turned at a time: few enough to stay in the cache
 # Each puzzle's index, its radix, and how many states the search will reach, which only paces the progress bar.
 _PUZZLES = {"binary2x2": (binary, 1 << 12, 1_597_646), "2x2": (pocket, pocket.TWISTS, pocket.STATES)}

@@ -11,7 +11,7 @@ from .state import solved
 
 MOVING = 7
 ORDERS = 5040  # 7!
-TWISTS = 3 ** (MOVING - 1)
+TWISTS: int = 3 ** (MOVING - 1)
 STATES = ORDERS * TWISTS
 
 

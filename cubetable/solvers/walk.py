@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..cube import binary, pocket
+from ..cube.binary import IMPOSSIBLE
 from ..cube.geometry import permute
 from ..cube.moves import POCKET_FACES, cost, generators, permutations
 from .engine import Steps
@@ -16,7 +17,6 @@ from .engine import Steps
 if TYPE_CHECKING:
     from ..store.table import Table
 
-IMPOSSIBLE = 255
 _NODES_PER_REPORT = 64  # a few milliseconds' worth
 
 

@@ -108,7 +108,7 @@ def _check_case(output: Output, case: int, cube: bytes, solution: Moves | None) 
         if words not in _MOVE_OF:
             reason = f"{quoted(f'{face} {direction}')} is not a turn, which is a face from 0 to 5 and then 1 or -1"
             return output.fault(case, f"wrong answer: {reason}", output.place - 1)
-        moves.append(_MOVE_OF[words])  # type: ignore[index]
+        moves.append(_MOVE_OF[words])
     if not is_solved(turn(cube, moves)):
         shown = spell(moves[: 2 * LIMIT]) + " ..." * (length > 2 * LIMIT) or "no turns"
         return output.fault(case, f"does not solve: the cube is unsolved after {shown}; {right}", first)
