@@ -8,7 +8,8 @@ from .geometry import FACES, Permutation, Symmetry, layer_turn, permute
 
 Moves = bytes
 
-METRICS = ("htm", "qtm")
+HALF_COSTS = {"htm": 1, "qtm": 2}
+METRICS = tuple(HALF_COSTS)
 NAMES = tuple(face + suffix for face in FACES for suffix in ("", "2", "'"))
 # A set of faces is a mask, with bit f for face f.
 ALL_FACES = 0b111111

@@ -8,7 +8,8 @@ from ..cube.moves import ALL_FACES, METRICS, POCKET_FACES
 from ..errors import usage
 from .answer import Answer
 
-MAX_PLUS = 12
+MAX_PLUS = 10
+MAX_THREADS = 1024
 
 
 class Request(NamedTuple):
@@ -45,6 +46,8 @@ class Request(NamedTuple):
             raise usage(f"--timeout must be a number of seconds, 0 or more, not {self.timeout!r}")
         if self.plus is not None and self.plus > MAX_PLUS:
             raise usage(f"--plus is at most {MAX_PLUS}: each extra move multiplies the list")
+        if self.threads > MAX_THREADS:
+            raise usage(f"--threads is at most {MAX_THREADS}")
         if self.max_solutions is not None and not self.lists:
             raise usage("--max-solutions caps a list of solutions: add --all or --plus")
         if self.fast and self.lists:

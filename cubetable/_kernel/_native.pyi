@@ -1,0 +1,69 @@
+"""The C kernel. Every loop releases the GIL. A buffer of the wrong size, or an illegal cube, is a ValueError."""
+
+from typing import Any, NewType
+
+_Buffer = Any  # anything contiguous with the buffer protocol
+_Lookups = tuple[_Buffer, ...]  # the arrays of `catalog.LOOKUPS`, in order
+_Sources = list[tuple[_Buffer, _Buffer]]  # lists of keys, each with its map: see frontier.h
+_OptimalTables = NewType("_OptimalTables", object)
+_Search = NewType("_Search", object)
+_PhaseTables = NewType("_PhaseTables", object)
+_TwoPhase = NewType("_TwoPhase", object)
+
+BEST_BODY: str  # "avx2", "neon" or "portable"
+
+def spread(
+    words: _Buffer, touched: _Buffer, added: _Sources, removed: _Sources, minor_bits: int, /
+) -> tuple[bytes, int]:
+    """The list of the added keys less the removed ones, and their number. The scratch set starts and ends empty."""
+
+def paint(entries: _Buffer, sources: _Sources, minor_bits: int, value: int, /) -> None:
+    """Sets the byte of each key."""
+
+def pack(entries: _Buffer, packed: _Buffer, bits: int, byte_counts: _Buffer, /) -> None:
+    """Packs a byte an entry into 2 or 4 bits, and adds the packed bytes to a uint64 histogram."""
+
+def walk_ball(
+    body: str,
+    lookups: _Lookups,
+    own_symmetries: _Buffer,
+    half_cost: int,
+    radius: int,
+    ball: _Buffer,
+    core: _Buffer,
+    prefix: bytes,
+    /,
+) -> None:
+    """Lowers the entries of the cubes whose moves start with the prefix. Threads may share the tables."""
+
+def optimal_tables(
+    body: str,
+    lookups: _Lookups,
+    half_cost: int,
+    chunks: list[_Buffer],
+    base: int,
+    kept_flips: int,
+    corners: _Buffer,
+    ball: _Buffer,
+    core: _Buffer,
+    radius: int,
+    /,
+) -> _OptimalTables: ...
+def label(tables: _OptimalTables, cubes: _Buffer, labels: _Buffer, patience: tuple[int, float, float] = ..., /) -> int:
+    """Writes each packed cube's bound, or given `patience` its distance (see distances.h). Returns how many it did."""
+
+def search_new(tables: _OptimalTables, cube: bytes, faces: int, threads: int, /) -> tuple[_Search, int, int]:
+    """A search, the cube's bound, and the mask of the symmetries whose images of a solution it leaves out."""
+
+def search_start(search: _Search, length: int, /) -> None: ...
+def search_run(search: _Search, thread: int, seconds: float, /) -> tuple[list[bytes], bool, int, float]:
+    """Solutions, whether this thread has no more to do, its probes, and the share of the tasks taken."""
+
+def phase_tables(
+    body: str, lookups: _Lookups, half_cost: int, first: _Buffer, second: _Buffer, middle: _Buffer, /
+) -> _PhaseTables: ...
+def twophase_new(tables: _PhaseTables, cube: bytes, /) -> tuple[_TwoPhase, int]:
+    """A search, and the cube's bound."""
+
+def twophase_run(search: _TwoPhase, limit: int, seconds: float, /) -> tuple[bytes | None, int, bool]:
+    """A solution within the limit and shorter than any before, the level reached, and whether none is left."""

@@ -1,0 +1,123 @@
+/* The builders' loops, for Python. */
+#include "binding.h"
+#include "frontier.h"
+
+enum { MAX_SOURCES = 24 }; /* two buffers each */
+
+/* Reads a list of (gaps, map) pairs. Returns their number, or -1 with an exception set. */
+static int borrow_sources(Views *views, PyObject *list, unsigned minor_bits, Source *sources) {
+    Py_ssize_t count = PyErr_Occurred() ? -1 : PyList_Size(list);
+    if (count < 0 || !require(count <= MAX_SOURCES && minor_bits <= FLIP_BITS, "too many sources or bits")) return -1;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *gaps, *map;
+        size_t gaps_size = ANY_SIZE, map_size = ANY_SIZE, minors = (size_t)1 << minor_bits;
+        if (!PyArg_ParseTuple(PyList_GetItem(list, i), "OO:source", &gaps, &map)) return -1;
+        sources[i].gaps = borrow(views, gaps, "a list", &gaps_size, 2, PyBUF_SIMPLE);
+        sources[i].map = borrow(views, map, "a map", &map_size, 4, PyBUF_SIMPLE);
+        if (PyErr_Occurred() || !require(map_size / 4 > minors, "a map is too short")) return -1;
+        sources[i].length = gaps_size / 2;
+        sources[i].majors = (uint32_t)(map_size / 4 - minors);
+        sources[i].minor_bits = minor_bits;
+    }
+    return (int)count;
+}
+
+static PyObject *spread(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *words, *touched, *added, *removed, *result = NULL;
+    unsigned minor_bits;
+    if (!PyArg_ParseTuple(args, "OOOOI", &words, &touched, &added, &removed, &minor_bits)) return NULL;
+    Views views = {.count = 0};
+    Source sources[2 * MAX_SOURCES];
+    KeySet set = {.blocks = ANY_SIZE};
+    set.touched = borrow(&views, touched, "touched", &set.blocks, 8, PyBUF_WRITABLE);
+    size_t size = set.blocks * (BLOCK_BITS / 8), most = 0, length = 0, keys = 0;
+    set.words = borrow(&views, words, "words", &size, 8, PyBUF_WRITABLE);
+    int adds = borrow_sources(&views, added, minor_bits, sources);
+    int removals = adds < 0 ? -1 : borrow_sources(&views, removed, minor_bits, sources + adds);
+    for (int i = 0; i < adds; i++) most += sources[i].length;
+    uint16_t *gaps = removals < 0 ? NULL : PyMem_Malloc(longest_list(set, most) * sizeof *gaps);
+    if (gaps) {
+        bool sound = true;
+        Py_BEGIN_ALLOW_THREADS
+        for (int i = 0; i < adds + removals; i++) sound &= (i < adds ? add_keys : remove_keys)(set, sources[i]);
+        length = drain_keys(set, gaps, longest_list(set, most), &keys);
+        Py_END_ALLOW_THREADS
+        if (require(sound && length != SIZE_MAX, "a key is out of range, or the set was not empty"))
+            result = Py_BuildValue("y#n", (const char *)gaps, (Py_ssize_t)(length * sizeof *gaps), (Py_ssize_t)keys);
+    } else if (removals >= 0) {
+        PyErr_NoMemory();
+    }
+    PyMem_Free(gaps);
+    release(&views);
+    return result;
+}
+
+static PyObject *paint(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *object, *list;
+    unsigned minor_bits;
+    uint8_t value;
+    if (!PyArg_ParseTuple(args, "OOIb", &object, &list, &minor_bits, &value)) return NULL;
+    Views views = {.count = 0};
+    Source sources[MAX_SOURCES];
+    size_t size = ANY_SIZE;
+    uint8_t *entries = borrow(&views, object, "entries", &size, 1, PyBUF_WRITABLE);
+    int count = borrow_sources(&views, list, minor_bits, sources);
+    bool sound = true;
+    Py_BEGIN_ALLOW_THREADS
+    for (int i = 0; i < count; i++) sound &= paint_keys(entries, size, sources[i], value);
+    Py_END_ALLOW_THREADS
+    release(&views);
+    return count >= 0 && require(sound, "a key is out of range") ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject *pack(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *source, *target, *tally;
+    unsigned bits;
+    if (!PyArg_ParseTuple(args, "OOIO", &source, &target, &bits, &tally)) return NULL;
+    if (!require(bits == 2 || bits == 4, "entries have 2 or 4 bits")) return NULL;
+    Views views = {.count = 0};
+    size_t bytes = ANY_SIZE, counts_size = 256 * sizeof(uint64_t);
+    uint8_t *packed = borrow(&views, target, "packed", &bytes, 1, PyBUF_WRITABLE);
+    const uint8_t *entries = borrow_exactly(&views, source, "entries", bytes * (8 / bits), 1);
+    uint64_t *counts = borrow(&views, tally, "byte_counts", &counts_size, 8, PyBUF_WRITABLE);
+    if (counts) {
+        Py_BEGIN_ALLOW_THREADS
+        pack_entries(entries, packed, bytes, bits, counts);
+        Py_END_ALLOW_THREADS
+    }
+    release(&views);
+    return counts ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject *walk_ball(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *lookups, *own, *outer, *inner;
+    const char *name, *prefix;
+    Py_ssize_t prefix_length;
+    Ball ball;
+    if (!PyArg_ParseTuple(args, "sOOIIOOy#", &name, &lookups, &own, &ball.half_cost, &ball.radius, &outer, &inner,
+                          &prefix, &prefix_length))
+        return NULL;
+    const Body *body = body_named(name);
+    if (!body || !require(ball.half_cost - 1 < 2 && ball.radius - 2 < 14, "half_cost or radius is out of range")) return NULL;
+    Views views = {.count = 0};
+    size_t ball_size = (size_t)1 << (BALL_BITS - 2), core_size = (size_t)1 << (CORE_BITS - 1);
+    borrow_lookups(&views, lookups, &ball.lookups);
+    ball.own_symmetries = borrow_exactly(&views, own, "own_symmetries", CORNER_CLASSES * sizeof(uint64_t), 8);
+    ball.ball = borrow(&views, outer, "ball", &ball_size, 8, PyBUF_WRITABLE);
+    ball.core = borrow(&views, inner, "core", &core_size, 8, PyBUF_WRITABLE);
+    if (ball.core) {
+        Py_BEGIN_ALLOW_THREADS
+        body->fill_ball(&ball, (const uint8_t *)prefix, (unsigned)prefix_length);
+        Py_END_ALLOW_THREADS
+    }
+    release(&views);
+    return ball.core ? Py_NewRef(Py_None) : NULL;
+}
+
+PyMethodDef BUILD_FUNCTIONS[] = {
+    {"spread", spread, METH_VARARGS, NULL},
+    {"paint", paint, METH_VARARGS, NULL},
+    {"pack", pack, METH_VARARGS, NULL},
+    {"walk_ball", walk_ball, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};

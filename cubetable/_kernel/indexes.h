@@ -1,0 +1,89 @@
+/* Where a cube is in each table. builders/coordinates.py is the readable twin of the ranks. */
+#pragma once
+
+#include "cube.h"
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+/* The low bits of eight bytes, gathered into one. */
+INLINE unsigned gather_bits(uint64_t bytes) { return (unsigned)((bytes & EACH_BYTE) * 0x0102040810204080 >> 56); }
+
+INLINE unsigned twist_of(uint64_t corners) {
+    /* The product leaves the base-3 value of slots 0-3 in byte 3, and that of slots 4-6 in byte 7. */
+    uint64_t sums = (corners >> 4 & 0x0003030303030303) * 0x0103091B;
+    return ((uint32_t)sums >> 24) + 81 * (unsigned)(sums >> 56);
+}
+
+/* Three bits of each of eight bytes: the first four in bits 0-11, the rest in bits 32-43. */
+INLINE uint64_t gather_pieces(uint64_t slots) {
+    slots &= 7 * EACH_BYTE;
+    slots = (slots | slots >> 5) & 0x003F003F003F003F;
+    return (slots | slots >> 10) & 0x00000FFF00000FFF;
+}
+
+INLINE unsigned order_of(const Lookups *lookups, uint64_t slots) {
+    uint64_t pieces = gather_pieces(slots);
+    return (unsigned)lookups->ranks->order_head[(uint32_t)pieces] + lookups->ranks->order_tail[pieces >> 32];
+}
+
+INLINE Fold corner_fold(const Lookups *lookups, Cube cube) {
+    uint64_t corners = corners_of(cube);
+    return lookups->corner_folds[lookups->ranks->tetrad[gather_bits(corners >> 2)] * (unsigned)TWISTS + twist_of(corners)];
+}
+
+INLINE Fold order_fold(const Lookups *lookups, Cube cube) {
+    return lookups->order_folds[order_of(lookups, corners_of(cube))];
+}
+
+INLINE Cube folded(const Lookups *lookups, Cube cube, Fold fold) {
+    return conjugate(cube, lookups->symmetries + fold.symmetry);
+}
+
+/* The entry within row `fold.row` of the pattern table. */
+INLINE uint32_t pattern_column(const Lookups *lookups, unsigned kept_flips, Cube cube, Fold fold) {
+    EdgePattern edges = edge_pattern(cube, lookups->symmetries + fold.symmetry);
+    uint32_t slices = lookups->ranks->slices_head[edges.flags & 0xFFFF];
+    slices += lookups->ranks->slices_tail[edges.flags >> 16];
+    return slices << kept_flips | (edges.flips & ((1u << kept_flips) - 1));
+}
+
+INLINE size_t corners_index(const Lookups *lookups, Cube cube) {
+    Fold fold = order_fold(lookups, cube);
+    return fold.row * (size_t)(2 * CORNERS_ROW_BYTES) + twist_of(corners_of(folded(lookups, cube, fold)));
+}
+
+/* The top BALL_BITS are the index in the ball, and the top CORE_BITS that in the core. */
+INLINE uint64_t hash_of(Cube folded_cube) {
+    uint8_t slots[CUBE_BYTES];
+    store(slots, folded_cube);
+    uint64_t hash = read_word(slots) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ hash >> 32 ^ read_word(slots + 8)) * 0xD6E8FEB86659FD93;
+    return (hash ^ hash >> 32 ^ read_word(slots + CORNER_LANE)) * 0xBF58476D1CE4E5B9;
+}
+
+INLINE uint64_t near_hash(const Lookups *lookups, Cube cube) {
+    return hash_of(folded(lookups, cube, corner_fold(lookups, cube)));
+}
+
+INLINE size_t first_phase_index(const Lookups *lookups, Cube cube) {
+    Fold fold = lookups->twist_folds[twist_of(corners_of(cube))];
+    cube = folded(lookups, cube, fold);
+    uint32_t slice1 = edge_bits(cube, 2), slice0 = (slice1 | edge_bits(cube, 3)) ^ 0xFFF;
+    /* With the pieces of slice 1 read the other way round, only quarter turns of R and L change the flips. */
+    uint32_t flips = (edge_bits(cube, 4) ^ slice1) & ((1 << FLIP_BITS) - 1);
+    return ((size_t)fold.row * MIDDLES + lookups->ranks->middle[slice0]) << FLIP_BITS | flips;
+}
+
+typedef struct {
+    uint32_t second, middle;
+} SecondPhaseIndexes;
+
+INLINE SecondPhaseIndexes second_phase_indexes(const Lookups *lookups, Cube cube) {
+    Fold fold = order_fold(lookups, cube);
+    uint8_t slots[CUBE_BYTES];
+    store(slots, folded(lookups, cube, fold));
+    return (SecondPhaseIndexes){
+        fold.row * (uint32_t)ORDERS + order_of(lookups, read_word(slots + 4)),
+        fold.row * (uint32_t)MIDDLE_ORDERS + lookups->ranks->order_tail[(uint32_t)gather_pieces(read_word(slots))],
+    };
+}

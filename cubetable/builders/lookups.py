@@ -1,0 +1,76 @@
+"""Folding a coordinate by symmetry, and the look-up arrays that the kernel needs to find a cube in a table."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..cube import moves
+from ..cube.geometry import SYMMETRIES, UPRIGHT_SYMMETRIES, invert
+from . import coordinates
+from .coordinates import Coordinate, Cubes, Values, conjugations
+
+
+class Folding(NamedTuple):
+    """Values that a symmetry turns into each other form a *class*, and its least value represents it."""
+
+    coordinate: Coordinate
+    representatives: Cubes
+    rows: Values  # by value: its class
+    symmetries: Values  # by value: the first symmetry that takes it to its class's representative
+    own_symmetries: NDArray[np.uint64]  # by class: the mask of those that keep its representative
+
+
+def _fold(coordinate: Coordinate, count: int) -> Folding:
+    least = coordinate.samples()
+    rows, symmetries = np.empty((2, len(least)), np.int64)
+    for conjugate in conjugations()[1:count]:
+        least = least[coordinate.of(conjugate(least)) >= coordinate.of(least)]
+    own = np.zeros(len(least), np.uint64)
+    for symmetry in reversed(range(count)):
+        values = coordinate.of(conjugations(undone=True)[symmetry](least))
+        rows[values], symmetries[values] = np.arange(len(least)), symmetry
+        own[values == coordinate.of(least)] |= np.uint64(1 << symmetry)
+    return Folding(coordinate, least, rows, symmetries, own)
+
+
+@cache
+def corner_classes() -> Folding:
+    return _fold(coordinates.TETRAD_TWIST, len(SYMMETRIES))
+
+
+@cache
+def twist_classes() -> Folding:
+    return _fold(coordinates.TWIST, UPRIGHT_SYMMETRIES)
+
+
+@cache
+def order_classes() -> Folding:
+    return _fold(coordinates.CORNER_ORDER, UPRIGHT_SYMMETRIES)
+
+
+def _symmetry_record(index: int) -> NDArray[np.uint8]:
+    """A `Symmetry` of the kernel's `tables.h`."""
+    conjugation = conjugations()[index]
+    # The slot and the slice that each of `edge_pattern`'s flags asks about. Slice 3 is none: those bytes carry flips.
+    slots = [*range(6), *range(10), *range(6, 12), *range(6, 12), *range(4)]
+    slices = np.array(([0] * 6 + [1] * 6 + [3] * 4) * 2)
+    old_slices = conjugations(undone=True)[index].image[4 * slices] & 12
+    images = moves.images(SYMMETRIES[index])
+    named = [list(images.ljust(32, b"\0")), list(invert(images).ljust(32, b"\0"))]
+    return np.array([conjugation.source[slots], np.where(slices < 3, old_slices, 0xFF), *conjugation, *named], np.uint8)
+
+
+@cache
+def lookups() -> dict[str, NDArray[Any]]:
+    """The arrays of `catalog.LOOKUPS`, in its order."""
+    slices, orders = coordinates.slice_ranking(), coordinates.order_ranking()
+    ranks = [slices.head, slices.tail, orders.head, orders.tail, coordinates.mask_ranks(12), coordinates.mask_ranks(8)]
+    foldings = {"corner_folds": corner_classes(), "twist_folds": twist_classes(), "order_folds": order_classes()}
+    return {
+        "moves": coordinates.move_cubes(),
+        "symmetries": np.array([_symmetry_record(index) for index in range(len(SYMMETRIES))]),
+        **{name: np.column_stack([each.symmetries, each.rows]).astype("<u2") for name, each in foldings.items()},
+        "ranks": np.array(ranks, "<u2"),
+    }

@@ -1,0 +1,80 @@
+"""What the commands share: options, notices, and the way answers and errors are worded."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from ..cube.moves import METRICS
+from ..cube.state import PUZZLES
+from ..errors import CubetableError, usage
+from ..solvers.answer import Answer
+from ..solvers.request import MAX_THREADS, Request
+
+tables_option = click.option(
+    "--tables",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The tables' folder. Default: CUBETABLE_TABLES, else tables/ of a source checkout, else your cache.",
+)
+puzzle_option = click.option(
+    "--puzzle", type=click.Choice(PUZZLES, case_sensitive=False), help="Default: told from the input, else 3x3."
+)
+metric_option = click.option(
+    "--metric",
+    type=click.Choice(METRICS, case_sensitive=False),
+    help="A half turn counts 1 (htm) or 2 (qtm). Default: htm, but qtm for binary2x2.",
+)
+threads_option = click.option("--threads", type=click.IntRange(1, MAX_THREADS), metavar="N", help="Default: all cores.")
+
+
+def notify(text: str) -> None:
+    click.echo(text, err=True)
+
+
+@contextmanager
+def json_errors(enabled: bool) -> Iterator[None]:
+    """Under --json every error, click's own too, goes to standard output as JSON."""
+    try:
+        yield
+    except (CubetableError, click.UsageError) as caught:
+        if not enabled:
+            raise
+        error = caught if isinstance(caught, CubetableError) else usage(caught.format_message())
+        click.echo(json.dumps({"error": {"code": error.code, "message": error.message}}))
+        raise click.exceptions.Exit(error.exit_status) from None
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _with_free_turns(solution: str, before: str | None, after: str | None) -> str:
+    return " ".join(part for part in (before and f"({before})", solution, after and f"({after})") if part)
+
+
+def verdict(answer: Answer, request: Request) -> str:
+    """What is known about the length, in words."""
+    if not answer.solvable:
+        return f"impossible with the faces {request.faces}" if request.faces else "impossible"
+    if answer.length is None:
+        if request.exit_status(answer) == 1:
+            return f"no solution within {plural(request.max_depth or 0, 'move')} ({answer.metric})"
+        return f"no solution found in time; none is shorter than {answer.lower_bound} ({answer.metric})"
+    proof = "shortest possible" if answer.optimal else f"none is shorter than {answer.lower_bound}"
+    return f"{plural(answer.length, 'move')} ({answer.metric}), {proof}"
+
+
+def describe(answer: Answer, request: Request) -> str:
+    """The solutions, a line each, and then the verdict."""
+    if answer.solution is None:
+        return verdict(answer, request)
+    if answer.solutions is None:
+        return f"{_with_free_turns(answer.solution, answer.before, answer.after)}\n{verdict(answer, request)}"
+    aufs = answer.aufs or [["", ""]] * len(answer.solutions)
+    lines = [_with_free_turns(solution, *auf) for solution, auf in zip(answer.solutions, aufs, strict=True)]
+    longer = f" up to {plural(request.plus, 'move')} longer" if request.plus else ""
+    cut = "" if answer.complete else ", and the list is cut short"
+    return "\n".join([*lines, f"{verdict(answer, request)}; {plural(len(lines), 'solution')}{longer}{cut}"])

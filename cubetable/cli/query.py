@@ -1,0 +1,117 @@
+"""`cubetable query`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..api.cores import usable_cores
+from ..api.shelf import Shelf
+from ..errors import InputError, usage
+from ..formats.reading import read_cube, read_goal
+from ..solvers.answer import Answer
+from ..solvers.request import Request
+from ..store.catalog import spec_of
+from .common import describe, metric_option, notify, puzzle_option, tables_option, threads_option
+from .watch import Watch
+
+_EXAMPLES = """\b
+Examples:
+  cubetable query "R U R' F2"                    a scramble, in any common notation
+  cubetable query "ygor ybyb wbwb royg wgwg roor"     24 or 54 stickers, faces U R F D L B
+  cubetable query 0x006bf7                       a binary 2x2
+  cubetable query --fast "$SCRAMBLE"             at most 20 moves, at once
+  cubetable query --faces RU --plus 2 "$CASE"    algorithms that turn only R and U
+  cubetable query --goal "M2 E2 S2" ""           the way to a pattern
+  cubetable query --file solves.csv --output lengths.csv
+
+\b
+Exit status: 0 answered, 1 no solution, 2 bad input, 3 a table is missing or
+damaged, 4 out of time, 130 interrupted.
+"""
+
+_FORMATS = click.Choice(("moves", "stickers", "ulfrbd", "deepcubea"), case_sensitive=False)
+_FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
+
+
+@click.command("query", epilog=_EXAMPLES)
+@click.argument("words", nargs=-1, metavar="[CUBE]")
+@click.option("--file", metavar="PATH", help="Answer every cube in a file; - is standard input.")
+@puzzle_option
+@metric_option
+@click.option("--json", "as_json", is_flag=True, help="Print answers and errors as JSON.")
+@click.option("--max-depth", type=int, metavar="N", help="Look for no solution longer than this.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="Give the best found in this time, for each cube.")
+@click.option("--fast", is_flag=True, help="Give the first solution of at most 20 moves.")
+@click.option("--goal", metavar="CUBE", help="Go to this cube instead of the solved one.")
+@click.option("--show", is_flag=True, help="Draw the cube before and after each move.")
+@click.option("--all", is_flag=True, help="List every shortest solution.")
+@click.option("--plus", type=int, metavar="K", help="List those up to K moves longer too.")
+@click.option("--max-solutions", type=int, metavar="N", help="Cut the list short at N.")
+@click.option("--faces", metavar="LETTERS", help="Turn only these faces, such as RU.")
+@click.option("--auf", is_flag=True, help="Allow a free U turn before and after.")
+@click.option("--format", type=_FORMATS, help="How to read a cube that could be read in two ways.")
+@click.option("--table", metavar="NAME", help="Use this table. Default: the largest built one that fits in memory.")
+@threads_option
+@click.option("--no-build", is_flag=True, help="Refuse instead of building a small table that is missing.")
+@click.option("--output", type=click.Path(path_type=Path), help="Write --file's results as .jsonl, .csv, .tsv or .npy.")
+@click.option("--force", is_flag=True, help="Overwrite --output.")
+@click.option("--resume", is_flag=True, help="Go on where an earlier run into --output stopped.")
+@click.option("--column", metavar="NAME", help="The column or key that holds the cubes.")
+@click.option("--encoding", metavar="NAME", help="The file's encoding, if it is not UTF-8 and has no byte-order mark.")
+@click.option("--scheduler", metavar="ADDRESS", help="Spread --file over this Dask cluster.")
+@tables_option
+def command(words: tuple[str, ...], file: str | None, as_json: bool, show: bool, **options: Any) -> None:
+    """Find a shortest solution of CUBE, and prove that none is shorter."""
+    options["threads"] = options["threads"] or usable_cores()
+    request = Request(**{name: options[name] for name in Request._fields if name in options}).checked()
+    shelf = Shelf(options["tables"], options["table"], not options["no_build"], notify)
+    if bool(words) == (file is not None):
+        raise usage("give either a cube, as in: cubetable query \"R U R' F2\", or a file of cubes with --file")
+    if file is None:
+        for name in _FILE_OPTIONS:
+            if options[name] not in (None, False):
+                raise usage(f"--{name} goes with --file")
+        status = _query_one(" ".join(words), shelf, request, as_json, show, options)
+    elif show:
+        raise usage("--show draws one cube, so it cannot go with --file")
+    else:
+        from .bulk import query_file
+
+        passed = {name: options[name] for name in ("puzzle", "format", "goal", *_FILE_OPTIONS)}
+        status = query_file(file, shelf=shelf, request=request, as_json=as_json, **passed)
+    raise click.exceptions.Exit(status)
+
+
+def _query_one(text: str, shelf: Shelf, request: Request, as_json: bool, show: bool, options: dict[str, Any]) -> int:
+    def emit(answer: Answer) -> None:
+        click.echo(json.dumps(answer.as_dict()) if as_json else describe(answer, request))
+
+    try:
+        cube = task = read_cube(text, puzzle=options["puzzle"], format=options["format"], notify=notify)
+        if options["goal"] is not None:
+            task = read_goal(cube, options["goal"], format=options["format"], notify=notify)
+    except InputError as error:
+        if show:
+            from .show import show_error
+
+            show_error(error, to_stderr=True)
+        raise
+    if shelf.table and spec_of(shelf.table).puzzle != cube.puzzle:
+        raise usage(f"--table {shelf.table} is no table for a {cube.puzzle}: drop it, or give --puzzle")
+
+    watch = Watch(shelf, cube.puzzle, request)
+    try:
+        with watch:
+            answer = shelf.answer(task, request._replace(on_improve=watch.improved, on_progress=watch.progressed))
+    except KeyboardInterrupt:
+        if known := watch.best_so_far():
+            emit(known)
+        raise
+    emit(answer)
+    if show:
+        from .show import show_solution
+
+        show_solution(cube, answer, to_stderr=as_json)
+    return request.exit_status(answer)

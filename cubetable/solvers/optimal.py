@@ -1,0 +1,88 @@
+"""The 3x3's `Engine`: IDA* in the kernel, over a pattern table and the near tables."""
+
+from functools import partial
+from typing import Any
+
+from .._kernel import _native
+from ..cube import pieces
+from ..cube.geometry import SYMMETRIES
+from ..cube.moves import ALL_FACES, HALF_COSTS, images, tidy
+from ..errors import InputError
+from ..store.catalog import LOOKUPS
+from ..store.table import Table
+from .crew import Crew
+from .engine import Steps
+
+MAX_LENGTH = 36  # the kernel's limit, which only --faces with --plus comes near
+
+
+class OptimalEngine:
+    def __init__(self, pattern: Table, near: Table, body: str = _native.BEST_BODY) -> None:
+        assert pattern.spec.metric
+        self.name = pattern.spec.name
+        self.half_cost = HALF_COSTS[pattern.spec.metric]
+        self.probes = 0  # of all its searches so far, for benchmarks
+        self.tables = _native.optimal_tables(
+            body,
+            tuple(map(near.array, LOOKUPS)),
+            self.half_cost,
+            pattern.chunks("codes"),
+            pattern.parameters["base"],
+            pattern.parameters["kept_flips"],
+            near.array("corners"),
+            near.array("ball"),
+            near.array("core"),
+            near.parameters["radius"],
+        )
+
+    def search(self, stickers: bytes, faces: int, threads: int) -> "OptimalSearch | None":
+        if faces != ALL_FACES:
+            from ..cube.group import reachable
+
+            if not reachable(stickers, faces):
+                return None
+        return OptimalSearch(self, pieces.pack(stickers), faces, threads)
+
+    def bounds(self, packed: Any, out: Any) -> None:
+        """Writes the bound of each packed cube."""
+        _native.label(self.tables, packed, out)
+
+    def distances(self, packed: Any, out: Any, max_depth: int, seconds_each: float, seconds: float) -> int:
+        """Writes the distances of as many packed cubes as `seconds` allow, and returns their number.
+
+        A cube past `max_depth` gets 254, and one that takes longer than `seconds_each` gets 253.
+        """
+        return _native.label(self.tables, packed, out, (min(max_depth, 255), seconds_each, seconds))
+
+
+class OptimalSearch:
+    def __init__(self, engine: OptimalEngine, packed: bytes, faces: int, threads: int) -> None:
+        self._engine = engine
+        self._crew = Crew(threads)
+        self._search, self.bound, self._group = _native.search_new(engine.tables, packed, faces, threads)
+        self.step = engine.half_cost
+
+    def solutions(self, length: int) -> Steps:
+        if length > MAX_LENGTH:
+            raise InputError("too-large", f"no search goes past {MAX_LENGTH} moves: lower --plus, or set --max-depth")
+        _native.search_start(self._search, length)
+        run = partial(_native.search_run, self._search)
+        results = self._crew.alone(run)
+        while True:
+            for found, _, probes, _ in results:
+                self._engine.probes += probes
+                for moves in found:
+                    # The two ends grow apart, so they may meet in moves that merge. That is a shorter solution.
+                    if len(tidied := tidy(moves)) == len(moves):
+                        yield tidied
+                        yield from self._mirror_images(moves)
+            if all(finished for _, finished, _, _ in results):
+                return
+            yield results[0][3]
+            results = self._crew.together(run)
+
+    def _mirror_images(self, moves: bytes) -> Steps:
+        """The solutions that the kernel leaves out because the cube's own symmetries make them from this one."""
+        for index in range(1, self._group.bit_length()):
+            if self._group >> index & 1:
+                yield tidy(images(SYMMETRIES[index])[move] for move in moves)

@@ -1,0 +1,77 @@
+"""The two-phase search's part in a query: what it looks for, and how much of the time it gets."""
+
+from itertools import cycle
+from math import inf
+from time import monotonic
+
+from .findings import Findings
+from .request import Request
+from .starts import Start
+from .twophase import TwoPhaseEngine, TwoPhaseSearch
+
+FAST_LENGTH = 20  # every cube has a solution of so many half turns
+_BRIEF = 0.002  # in QTM, --fast takes the best of this many seconds
+_EASY_LENGTH = {"htm": 22, "qtm": 34}  # a limit that the search meets almost at once
+_USUAL_LENGTH = {"htm": 18, "qtm": 20}  # a random cube that is not shorter most likely has this length, or the next
+_GROWTH = {"htm": 13, "qtm": 85}  # each length that is searched takes this many times longer than the one before
+
+
+class Shortcut:
+    def __init__(
+        self, engine: TwoPhaseEngine, starts: list[Start], request: Request, metric: str, found: Findings, deadline: float
+    ) -> None:
+        self._request, self._metric, self._found, self._deadline = request, metric, found, deadline
+        self._searches = [(start, TwoPhaseSearch(engine, start.stickers, request.threads)) for start in starts]
+        self._turns = cycle(self._searches)
+        self.bound = min(search.bound for _, search in self._searches)
+        self._limit = FAST_LENGTH if request.fast and metric == "htm" and deadline == inf else _EASY_LENGTH[metric]
+        # Where --max-depth may rule out every solution, none can be promised.
+        self._promised = request.max_depth is None or request.max_depth >= _EASY_LENGTH[metric]
+        self._must_prove = request.max_depth is not None and request.max_depth < (20 if metric == "htm" else 26)
+        if request.max_depth is not None:
+            self._limit = min(self._limit, request.max_depth)
+        self._born = self._left_at = monotonic()
+        # The time that IDA* has spent on its present length and on the one before, and our time during the former.
+        self._length, self._theirs, self._before, self._ours = 0, 0.0, 0.0, 0.0
+
+    def satisfied(self) -> bool:
+        """Whether --fast has its solution."""
+        length = self._found.length
+        if not self._request.fast or length is None or not all(search.past_easy for _, search in self._searches):
+            return False
+        return length <= FAST_LENGTH if self._metric == "htm" else monotonic() - self._born >= _BRIEF
+
+    def run_until(self, end: float) -> None:
+        """Looks for better solutions until then, and longer if the first is still owed."""
+        found = self._found
+        while not (found.proved or self.satisfied() or all(search.exhausted for _, search in self._searches)):
+            if monotonic() >= min(end, self._deadline) and not (self._promised and found.length is None):
+                return
+            start, search = next(self._turns)
+            for moves in search.advance(self._limit if found.length is None else found.length - 1):
+                found.offer(moves, start)
+            if self._request.on_progress:
+                self._request.on_progress(found.bound, 0.0)
+
+    def take_turn(self, length: int) -> None:
+        """Called between the slices of IDA*, which is searching this length."""
+        now = monotonic()
+        self._theirs += now - self._left_at
+        if length != self._length:
+            self._length, self._before, self._theirs, self._ours = length, self._theirs, 0.0, 0.0
+        self.run_until(now + self._allowance(now) - self._ours)
+        self._left_at = monotonic()
+        self._ours += self._left_at - now
+
+    def _allowance(self, now: float) -> float:
+        """Our seconds during the present length."""
+        if self._request.fast:
+            return self._theirs if self._must_prove else inf
+        if now + _GROWTH[self._metric] * self._before - self._theirs > self._deadline + self._before:
+            return self._before + 4 * self._theirs  # IDA* will hardly finish this length in time
+        if self._length >= _USUAL_LENGTH[self._metric] and not self._request.lists:
+            return HEAD * _GROWTH[self._metric] * self._before + SHARE * self._theirs
+        return LOW * self._theirs
+
+
+HEAD, SHARE, LOW = 0.15, 0.3, 0.03

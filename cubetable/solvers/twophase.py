@@ -1,0 +1,36 @@
+"""Good 3x3 solutions at once, by the kernel's two-phase search. It proves nothing but its first small bound."""
+
+from .._kernel import _native
+from ..cube import pieces
+from ..cube.moves import HALF_COSTS, Moves, tidy
+from ..store.catalog import LOOKUPS
+from ..store.table import Table
+from .crew import Crew
+
+# A random cube has no first phase this short, so these levels cost it nothing. An easy cube's best solution is there.
+_EASY_LEVELS = 7
+
+
+class TwoPhaseEngine:
+    def __init__(self, table: Table, metric: str, body: str = _native.BEST_BODY) -> None:
+        first, second, middle = (table.array(f"{name}_{metric}") for name in ("first", "second", "middle"))
+        lookups = tuple(map(table.array, LOOKUPS))
+        self.tables = _native.phase_tables(body, lookups, HALF_COSTS[metric], first, second, middle)
+
+
+class TwoPhaseSearch:
+    def __init__(self, engine: TwoPhaseEngine, stickers: bytes, threads: int) -> None:
+        self._search, self.bound = _native.twophase_new(engine.tables, pieces.pack(stickers))
+        self._crew = Crew(threads)
+        self._slices = 0
+        self.exhausted = False
+        self.past_easy = False  # whether it has looked where a cube a few moves from solved has its solution
+
+    def advance(self, limit: int) -> list[Moves]:
+        """Works for a few milliseconds at most. Returns solutions within the limit, better than any before."""
+        self._slices += 1
+        crew = self._crew.alone if self._slices <= 8 else self._crew.together
+        results = crew(lambda _, seconds: _native.twophase_run(self._search, limit, seconds))
+        self.exhausted = any(exhausted for _, _, exhausted in results)
+        self.past_easy = self.exhausted or results[0][1] > _EASY_LEVELS
+        return [tidy(moves) for moves, _, _ in results if moves is not None]
