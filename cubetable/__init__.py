@@ -1,3 +1,43 @@
-"""Provably shortest solutions for the 3x3, the 2x2 and the two-colour 2x2."""
+"""Provably shortest solutions for the 3x3, the 2x2 and the two-colour 2x2.
+
+>>> import cubetable
+>>> cubetable.solve("R U R' F2").solution
+"F2 R U' R'"
+
+These names are the whole public interface. The modules below this one are not part of it.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import CubetableError
+
+if TYPE_CHECKING:
+    from .api.solver import Solver, apply, bounds, build, distance, distances, random_cubes, solve
+    from .solvers.answer import Answer
 
 __version__ = "0.1.0"
+__all__ = [
+    "Answer",
+    "CubetableError",
+    "Solver",
+    "apply",
+    "bounds",
+    "build",
+    "distance",
+    "distances",
+    "random_cubes",
+    "solve",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The rest is imported on first use, so that each command loads only what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(".api.solver", __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -12,10 +12,8 @@ _TwoPhase = NewType("_TwoPhase", object)
 
 BEST_BODY: str  # "avx2", "neon" or "portable"
 
-def spread(
-    words: _Buffer, touched: _Buffer, added: _Sources, removed: _Sources, minor_bits: int, /
-) -> tuple[bytes, int]:
-    """The list of the added keys less the removed ones, and their number. The scratch set starts and ends empty."""
+def spread(added: _Sources, removed: _Sources, minor_bits: int, limit: int, /) -> tuple[bytes, int]:
+    """The list of the added keys less the removed ones, and their number. Every key is below `limit`."""
 
 def paint(entries: _Buffer, sources: _Sources, minor_bits: int, value: int, /) -> None:
     """Sets the byte of each key."""

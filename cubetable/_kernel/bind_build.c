@@ -2,6 +2,8 @@
 #include "binding.h"
 #include "frontier.h"
 
+#include <stdlib.h>
+
 enum { MAX_SOURCES = 24 }; /* two buffers each */
 
 /* Reads a list of (gaps, map) pairs. Returns their number, or -1 with an exception set. */
@@ -23,31 +25,24 @@ static int borrow_sources(Views *views, PyObject *list, unsigned minor_bits, Sou
 }
 
 static PyObject *spread(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *words, *touched, *added, *removed, *result = NULL;
-    unsigned minor_bits;
-    if (!PyArg_ParseTuple(args, "OOOOI", &words, &touched, &added, &removed, &minor_bits)) return NULL;
+    PyObject *added, *removed, *result = NULL;
+    unsigned minor_bits, limit;
+    if (!PyArg_ParseTuple(args, "OOII", &added, &removed, &minor_bits, &limit)) return NULL;
     Views views = {.count = 0};
     Source sources[2 * MAX_SOURCES];
-    KeySet set = {.blocks = ANY_SIZE};
-    set.touched = borrow(&views, touched, "touched", &set.blocks, 8, PyBUF_WRITABLE);
-    size_t size = set.blocks * (BLOCK_BITS / 8), most = 0, length = 0, keys = 0;
-    set.words = borrow(&views, words, "words", &size, 8, PyBUF_WRITABLE);
     int adds = borrow_sources(&views, added, minor_bits, sources);
     int removals = adds < 0 ? -1 : borrow_sources(&views, removed, minor_bits, sources + adds);
-    for (int i = 0; i < adds; i++) most += sources[i].length;
-    uint16_t *gaps = removals < 0 ? NULL : PyMem_Malloc(longest_list(set, most) * sizeof *gaps);
-    if (gaps) {
-        bool sound = true;
+    if (removals >= 0) {
+        List list;
+        Verdict verdict;
         Py_BEGIN_ALLOW_THREADS
-        for (int i = 0; i < adds + removals; i++) sound &= (i < adds ? add_keys : remove_keys)(set, sources[i]);
-        length = drain_keys(set, gaps, longest_list(set, most), &keys);
+        verdict = spread_keys(sources, (size_t)adds, (size_t)(adds + removals), limit, &list);
         Py_END_ALLOW_THREADS
-        if (require(sound && length != SIZE_MAX, "a key is out of range, or the set was not empty"))
-            result = Py_BuildValue("y#n", (const char *)gaps, (Py_ssize_t)(length * sizeof *gaps), (Py_ssize_t)keys);
-    } else if (removals >= 0) {
-        PyErr_NoMemory();
+        if (verdict == NO_MEMORY) PyErr_NoMemory();
+        else if (require(verdict == SOUND, "a key is out of range"))
+            result = Py_BuildValue("y#n", (const char *)list.gaps, (Py_ssize_t)list.length * 2, (Py_ssize_t)list.keys);
+        free(list.gaps);
     }
-    PyMem_Free(gaps);
     release(&views);
     return result;
 }
@@ -64,7 +59,7 @@ static PyObject *paint(PyObject *Py_UNUSED(module), PyObject *args) {
     int count = borrow_sources(&views, list, minor_bits, sources);
     bool sound = true;
     Py_BEGIN_ALLOW_THREADS
-    for (int i = 0; i < count; i++) sound &= paint_keys(entries, size, sources[i], value);
+    for (int i = 0; i < count; i++) sound &= paint_keys(entries, size, sources[i], value) == SOUND;
     Py_END_ALLOW_THREADS
     release(&views);
     return count >= 0 && require(sound, "a key is out of range") ? Py_NewRef(Py_None) : NULL;

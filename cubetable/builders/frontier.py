@@ -58,7 +58,6 @@ class Frontier:
 
     def __init__(self, space: Space, depth: int, threads: int, scratch: Path, progress: Callable[[float], None]) -> None:
         self._space, self._threads, self._progress, self._depth = space, threads, progress, depth
-        self._local = threading.local()
         self.layers = [Layer(space.rows, None)]
         self.layers[0].put(space.solved_row, struct.pack("<HI", 0, space.solved_key + 1), 1)
         while len(self.layers) < depth:
@@ -87,13 +86,9 @@ class Frontier:
         space = self._space
         if not (pulled := self._pulled(row)):
             return b"", 0
-        if not hasattr(self._local, "scratch"):
-            blocks = -(-(space.majors << space.minor_bits) // 4096) * 8
-            self._local.scratch = np.zeros(8 * blocks, np.uint64).data, np.zeros(blocks // 8, np.uint64).data
         # A move changes the distance by at most its cost, so nothing older can come up again.
         known = [(layer[row], space.maps[0]) for layer in self.layers[-2 * max(space.costs) :]]
-        words, touched = self._local.scratch
-        return _native.spread(words, touched, pulled, known, space.minor_bits)
+        return _native.spread(pulled, known, space.minor_bits, space.majors << space.minor_bits)
 
     def chunks(
         self, array: Array, kept_bits: int, values: Sequence[int], beyond: int
