@@ -1,0 +1,77 @@
+"""--show: the cube as a net, before and after each move, and a link that plays the solution."""
+
+import os
+import shutil
+import sys
+from itertools import zip_longest
+
+import click
+
+from ..cube.moves import NAMES, spell, turn, undo
+from ..cube.state import SIZES, Cube, is_solved
+from ..errors import CubetableError
+from ..formats.diagnosis import StickerError
+from ..formats.links import twizzle_link
+from ..formats.nets import SQUARE, SUSPECT, Painter
+from ..solvers.answer import Answer
+
+_GAP = 3  # columns between nets
+
+
+def _is_terminal(to_stderr: bool) -> bool:
+    return (sys.stderr if to_stderr else sys.stdout).isatty()
+
+
+def _takes_colour(to_stderr: bool) -> bool:
+    encoding = (sys.stderr if to_stderr else sys.stdout).encoding or "ascii"
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return wanted and _is_terminal(to_stderr) and bool(SQUARE.encode(encoding, "ignore"))
+
+
+def _side_by_side(blocks: list[list[str]], columns: int) -> list[str]:
+    """Blocks of lines, as many abreast as fit, with a blank line above each row of them."""
+    width = max(len(click.unstyle(line)) for block in blocks for line in block) + _GAP
+    abreast = max(1, (columns + _GAP) // width)
+    lines = []
+    for start in range(0, len(blocks), abreast):
+        lines.append("")
+        for row in zip_longest(*blocks[start : start + abreast], fillvalue=""):
+            lines.append("".join(line + " " * (width - len(click.unstyle(line))) for line in row).rstrip())
+    return lines
+
+
+def _link(cube: Cube, moves: bytes) -> str:
+    """Twizzle starts from moves, not stickers, so it can show the cube itself only if one end is solved."""
+    size = SIZES[cube.puzzle]
+    solves = is_solved(turn(cube.stickers, moves))
+    link = twizzle_link(size, spell(undo(moves)) if solves else "", spell(moves))
+    if cube.puzzle == "binary2x2":
+        return f"The same moves on a six-colour 2x2: {link}"
+    return f"Play it: {link}" if solves or is_solved(cube.stickers) else f"The same moves on a solved cube: {link}"
+
+
+def show_solution(cube: Cube, answer: Answer, *, to_stderr: bool) -> None:
+    """Draw the cube, and then the cube after each move of the answer, its free U turns included."""
+    painter = Painter(cube.colours, _takes_colour(to_stderr))
+    steps = [("before", name) for name in (answer.before or "").split()]
+    steps += [(str(number), name) for number, name in enumerate((answer.solution or "").split(), 1)]
+    steps += [("after", name) for name in (answer.after or "").split()]
+    moves = bytes(NAMES.index(name) for _, name in steps)
+    titles = ["start", *(f"{label}: {name}" for label, name in steps)]
+    blocks = [
+        [title, *painter.net([cube.colours[colour] for colour in turn(cube.stickers, moves[:done])])]
+        for done, title in enumerate(titles)
+    ]
+    # In a pipe each net has its own lines, so that it can be read back as a cube.
+    lines = _side_by_side(blocks, shutil.get_terminal_size().columns if _is_terminal(to_stderr) else 0)
+    notes = [note for note in (painter.key(), moves and _link(cube, moves)) if note]
+    click.echo("\n".join([*lines, "", *map(str, notes)]).rstrip(), err=to_stderr)
+
+
+def show_error(error: CubetableError, *, to_stderr: bool) -> None:
+    """Draw an illegal cube with its suspect stickers marked. Other errors have nothing to draw."""
+    if not isinstance(error, StickerError):
+        return
+    painter = Painter(list(dict.fromkeys(error.stickers)), _takes_colour(to_stderr))
+    notes = [painter.key(), f"{SUSPECT} marks a suspect sticker" if error.suspects else ""]
+    click.echo("\n".join([*painter.net(error.stickers, error.suspects), *filter(None, notes)]), err=to_stderr)

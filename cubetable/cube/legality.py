@@ -1,0 +1,97 @@
+"""Which stickers make a cube that turns can solve.
+
+Every slot must hold a real piece, and each piece must appear once. Beyond that, turns keep three things: the corners'
+twists add up to whole turns, an even number of edges is flipped, and the pieces are an even number of exchanges from
+home. A 2x2 has no edges, and so only the first of the three.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from operator import itemgetter
+
+from .pieces import PIECE_BYTES, Slots, corner_slots, edge_slots
+
+CORNERS = 8
+_DBL = 7
+_FACE_NUMBERS = bytes(range(6))
+# For each byte of `PIECE_BYTES`, its two halves.
+_PIECE = bytes(range(16)) * 16
+_ORIENTATION = b"".join([bytes([turns]) * 16 for turns in range(16)])
+
+
+@cache
+def slots(count: int) -> Slots:
+    """The sticker numbers of each slot of a cube with 24 or 54 stickers: the corners, then any edges."""
+    return corner_slots(2) if count == 24 else corner_slots(3) + edge_slots()
+
+
+@cache
+def _readers(count: int) -> "list[itemgetter[tuple[int, ...]]]":
+    return [itemgetter(*slot) for slot in slots(count)]
+
+
+def scheme_of(stickers: bytes) -> bytes:
+    """The colour that belongs on each face. On an illegal cube they may not be six different ones.
+
+    The centres of a 3x3 say. On a 2x2 the DBL corner gives three, and opposite each is the one that it never meets.
+    """
+    if len(stickers) == 54:
+        return stickers[4::9]
+    corners = [read(stickers) for read in _readers(24)]
+    down, back, left = corners[_DBL]
+    opposites = [set(stickers).difference(*[c for c in corners if colour in c]) for colour in (down, left, back)]
+    return bytes([min(colours, default=down) for colours in opposites] + [down, left, back])
+
+
+def rename(stickers: bytes, scheme: bytes) -> bytes:
+    """The stickers with each colour replaced by the number of its face."""
+    return stickers.translate(bytes.maketrans(scheme, _FACE_NUMBERS))
+
+
+def fault(faces: bytes) -> str | None:
+    """The code of the first rule that these renamed stickers break, or None."""
+    try:
+        held = bytes([PIECE_BYTES[read(faces)] for read in _readers(len(faces))])
+    except KeyError:
+        return "impossible-piece"
+    pieces, orientations = held.translate(_PIECE), held.translate(_ORIENTATION)
+    corners, edges = pieces[:CORNERS], pieces[CORNERS:]
+    if len(set(corners)) + len(set(edges)) < len(pieces):
+        return "duplicate-piece"
+    if sum(orientations[:CORNERS]) % 3:
+        return "twisted-corner"
+    if sum(orientations[CORNERS:]) % 2:
+        return "flipped-edge"
+    if edges and (_exchanges(corners) + _exchanges(edges)) % 2:
+        return "parity"
+    return None
+
+
+def _exchanges(pieces: Sequence[int]) -> int:
+    """How many exchanges bring every piece home."""
+    left, count = list(pieces), 0
+    for slot, piece in enumerate(left):
+        while piece != slot:
+            left[piece], piece = piece, left[piece]
+            count += 1
+    return count
+
+
+def legal(stickers: bytes) -> tuple[bytes, bytes] | None:
+    """Given 24 or 54 stickers of any colours: the renamed stickers and their scheme, or None for an illegal cube."""
+    scheme = scheme_of(stickers)
+    if len(set(scheme)) != 6 or stickers.translate(None, scheme):
+        return None
+    faces = rename(stickers, scheme)
+    return None if fault(faces) else (faces, scheme)
+
+
+def origins(faces: bytes) -> bytes:
+    """For each renamed sticker of a legal cube, the position that it has on the solved cube."""
+    found = bytearray(range(len(faces)))
+    every = slots(len(faces))
+    for number, slot in enumerate(every):
+        turns, piece = divmod(PIECE_BYTES[tuple(faces[position] for position in slot)], 16)
+        for index, home in enumerate(every[piece if number < CORNERS else CORNERS + piece]):
+            found[slot[(index + turns) % len(slot)]] = home
+    return bytes(found)

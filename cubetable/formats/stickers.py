@@ -1,0 +1,160 @@
+"""Stickers in each order that people write them, brought into the order of `geometry` and checked."""
+
+from collections import Counter
+from functools import cache
+from math import isqrt
+
+from ..cube.geometry import FACES, Permutation, invert
+from ..cube.legality import legal, slots
+from ..cube.pieces import PIECE_BYTES
+from ..cube.state import SIZES, Cube
+from ..errors import InputError
+from .reading import BITS, binary_cube
+from .symbols import Rows
+from .text import quote
+
+_REID = ("UF UR UB UL DF DR DB DL FR FL BR BL" + " UFR URB UBL ULF DRF DFL DLB DBR").split()
+_DEEPCUBEA_FACES = "UDLRBF"
+# What to do about a refused cube that would be legal in another order.
+_OTHER_ORDERS = {
+    "stickers": "with its faces in the order U R F D L B: leave out --format",
+    "ulfrbd": "with its faces in the order U L F R B D: if so, use --format ulfrbd",
+    "deepcubea": "in DeepCubeA's order: if so, use --format deepcubea",
+    "net": "as the rows of a net: if so, put each row on a line of its own",
+}
+
+
+def net_rows(size: int) -> list[list[int]]:
+    """The sticker numbers in each row of the net: U, then L F R B, then D."""
+    return [
+        [(FACES.index(face) * size + row) * size + column for face in band for column in range(size)]
+        for band in ("U", "LFRB", "D")
+        for row in range(size)
+    ]
+
+
+@cache
+def _order(name: str, size: int) -> Permutation:
+    """Our number for each sticker, as they are written in this order."""
+    area = size * size
+    if name == "net":
+        return bytes(number for row in net_rows(size) for number in row)
+    if name == "reid":
+        by_faces = {frozenset(FACES[n // area] for n in slot): slot for slot in slots(54)}
+        pieces = [n for slot in _REID for face in slot for n in by_faces[frozenset(slot)] if FACES[n // area] == face]
+        return bytes([*pieces, *range(4, 54, 9)])
+    if name == "deepcubea":
+        within = [row * size + column for column in range(size) for row in reversed(range(size))]
+        return bytes(FACES.index(face) * area + number for face in _DEEPCUBEA_FACES for number in within)
+    faces = "ULFRBD" if name == "ulfrbd" else FACES
+    return bytes(FACES.index(face) * area + number for face in faces for number in range(area))
+
+
+def _length(message: str) -> InputError:
+    return InputError("length", message)
+
+
+def reid_letters(words: list[str]) -> list[str] | None:
+    """The 54 stickers, centres last, if these words are meant as Reid's form."""
+    letters = "".join(words).upper()
+    lengths = Counter(map(len, words))
+    if len(words) <= 23 and lengths[2] >= 8 and lengths[3] >= 5 and len(letters) != 54:
+        if list(map(len, words)) != list(map(len, _REID)) or len(letters) != 48:
+            raise _length(
+                f"Reid's form is 12 edges of two letters and then 8 corners of three, but this has {len(words)} "
+                f"pieces, {lengths[2]} of two letters and {lengths[3]} of three"
+            )
+        return [*letters, *FACES]
+    # Without its spaces it could as well be a cube with six stickers missing, unless it is all real pieces.
+    if len(letters) == 48:
+        faces = iter(map(FACES.find, letters))
+        if all(tuple(next(faces) for _ in slot)[::-1] in PIECE_BYTES for slot in _REID):
+            return [*letters, *FACES]
+    return None
+
+
+def _is_net(rows: Rows) -> bool:
+    """Whether the rows have the outline of a net. One with a row too long or too short is refused."""
+    size, rest = divmod(len(rows), 3)
+    if rest or size not in (2, 3):
+        return False
+    wanted = list(map(len, net_rows(size)))
+    wrong = [number for number, row in enumerate(rows) if len(row) != wanted[number]]
+    if len(wrong) > 2 or any(abs(len(rows[number]) - wanted[number]) > size for number in wrong):
+        return False
+    if wrong:
+        raise _length(f"row {wrong[0] + 1} of the net has {len(rows[wrong[0]])} stickers, and needs {wanted[wrong[0]]}")
+    return True
+
+
+def _check_count(rows: Rows, count: int, puzzle: str | None) -> None:
+    if count == 6 * SIZES[puzzle] ** 2 if puzzle else count in (24, 54):
+        return
+    needs = f"a {puzzle} has {6 * SIZES[puzzle] ** 2}" if puzzle else "a 3x3 has 54 and a 2x2 has 24"
+    message = f"this has {count:,} sticker{'s' * (count != 1)}, but {needs}"
+    if count in (24, 54):
+        message += ": check --puzzle"
+    elif len(rows) == 6:
+        area = 9 if count > 39 else 4
+        odd = [f"line {number} has {len(row)}" for number, row in enumerate(rows, 1) if len(row) != area]
+        message += f" ({', '.join(odd)})" if odd else ""
+    raise _length(message)
+
+
+def _one_case(symbols: list[str]) -> list[str]:
+    """Red and red are one colour, unless they are two of the six, as b and B may be."""
+    if len(set(symbols)) <= 6:
+        return symbols
+    spellings = {symbol.casefold(): symbol for symbol, _ in reversed(Counter(symbols).most_common())}
+    merged = [spellings[symbol.casefold()] for symbol in symbols]
+    return merged if max(Counter(merged).values()) < len(symbols) // 3 - 1 else symbols
+
+
+def _are_ids(symbols: list[str]) -> bool:
+    """Whether these are DeepCubeA's numbers for the 54 stickers, of which colours would have only six."""
+    return len(set(symbols)) > 27 and all(symbol.isascii() and symbol.isdigit() for symbol in symbols)
+
+
+def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
+    """The cube with these stickers. `order` is a --format or "reid"; the shape of a net overrides it."""
+    if _is_net(rows):
+        order = "net"
+    symbols = [symbol for row in rows for symbol in row]
+    _check_count(rows, len(symbols), puzzle or ("3x3" if order == "deepcubea" else None))
+    if order in ("stickers", "deepcubea") and _are_ids(symbols):
+        colours = {str(number): _DEEPCUBEA_FACES[number // 9] for number in range(54)}
+        symbols, order = [colours.get(symbol, symbol) for symbol in symbols], "deepcubea"
+    size = isqrt(len(symbols) // 6)
+    if puzzle == "binary2x2" or (puzzle is None and size == 2 and _mostly_bits(symbols)):
+        return _read_bits(symbols, order)
+    symbols = _one_case(symbols)
+    names = list(dict.fromkeys(symbols))
+    written = bytes(map(names.index, symbols))
+
+    def arranged(order: str) -> bytes:
+        return bytes(written[place] for place in invert(_order(order, size)))
+
+    if found := legal(arranged(order)):
+        return Cube(f"{size}x{size}", found[0], tuple(names[colour] for colour in found[1]))
+
+    from .diagnosis import diagnose
+
+    others = () if order in ("net", "reid") else _OTHER_ORDERS.keys() - ({"deepcubea"} if size == 2 else set())
+    hints = [f"It would be a legal cube {_OTHER_ORDERS[other]}." for other in sorted(others) if legal(arranged(other))]
+    if set(names) <= set(BITS) and size == 2:
+        hints.append("Zeros and ones are a binary 2x2: use --puzzle binary2x2.")
+    raise diagnose(arranged(order), names, invert(_order(order, size)), hints)
+
+
+def _mostly_bits(symbols: list[str]) -> bool:
+    """One or two misread bits should not get the diagnosis of a six-colour cube."""
+    return sum(symbol not in BITS for symbol in symbols) <= 2
+
+
+def _read_bits(symbols: list[str], order: str) -> Cube:
+    for place, symbol in enumerate(symbols, 1):
+        if symbol not in BITS:
+            raise InputError("colour-count", f"a binary 2x2 has only 0 and 1, but sticker {place} is {quote(symbol)}")
+    if order == "stickers":
+        return binary_cube(int("".join(symbols), 2))
+    return Cube("binary2x2", bytes(int(symbols[place]) for place in invert(_order(order, 2))), BITS)

@@ -1,0 +1,54 @@
+"""Splitting a text into stickers, when a sticker may be any symbol or word and a separator almost anything else."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from .text import plain
+
+# The stickers of each line that has any. The lengths of the rows tell a net.
+Rows = list[list[str]]
+
+_PUNCTUATION = frozenset(",;:|/\\-_+=.·()[]{}<>'\"")
+_COLOUR = re.compile(r"white|yellow|red|orange|green|blue", re.IGNORECASE)
+
+
+def _separates(char: str) -> bool:
+    return plain(char) in _PUNCTUATION or "\u2500" <= char <= "\u257f"  # box drawing
+
+
+def _misfit(rows: Rows) -> int:
+    """How far the number of stickers is from a cube's."""
+    count = sum(map(len, rows))
+    return min(abs(count - 54), abs(count - 24))
+
+
+def split_stickers(text: str) -> Rows:
+    """The stickers of a `visible` text, taken as characters or as words: whichever comes nearest to a cube."""
+    counts = Counter("".join(text.split()))
+    separators = set(filter(_separates, counts))
+    spaced = text.translate(dict.fromkeys(map(ord, separators), " "))
+
+    def rows(text: str, split: Callable[[str], list[str]]) -> Rows:
+        return [row for line in text.split("\n") if (row := split(line))]
+
+    def characters(line: str) -> list[str]:
+        return list("".join(line.split()))
+
+    def phrases(line: str) -> list[str]:
+        return [phrase for part in line.split(",") if (phrase := part.strip(" \t[]()'\""))]
+
+    readings = [rows(spaced, characters)]
+    words = rows(spaced, str.split)
+    if not _COLOUR.sub("", spaced).strip():
+        return rows(spaced, _COLOUR.findall)
+    # Stickers repeat, so a few long words are faces or rows, whatever their number.
+    readings += [found for found in (words, rows(text, phrases)) if sum(map(len, found)) > 20]
+    # Punctuation stands for colours where there are not six without it. A colour comes 9 times, or 4.
+    if (missing := 6 - len(counts.keys() - separators)) > 0:
+        for area in 9, 4:
+            nearest = sorted(separators, key=lambda char: (abs(counts[char] - area), char))[:missing]
+            colours = {char for char in nearest if abs(counts[char] - area) <= 1}
+            if len(colours) == missing:
+                readings.append(rows(text.translate(dict.fromkeys(map(ord, separators - colours))), characters))
+    return min(readings, key=lambda found: (_misfit(found), len({sticker for row in found for sticker in row})))

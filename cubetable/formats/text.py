@@ -1,0 +1,54 @@
+"""Text as chats, word processors and timers leave it, brought back to what was meant."""
+
+import re
+import unicodedata
+
+_PRIMES = "‘’‚‛´`′‵ʹʻʼʽʾʿˈˊˋ\u0300\u0301\u0374\u0384՚׳᾽᾿\u1fef\u1ffd\u1ffe❛❜Ꞌꞌ＇｀"
+_PLAIN = str.maketrans(
+    dict.fromkeys(_PRIMES, "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑‒–—−", "-") | {"、": ","}
+)
+# They change how the character before them is drawn: as text, as an emoji, or on a key.
+_PRESENTATION = "\ufe0e\ufe0f\u20e3"
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|(\Z))", re.DOTALL)
+_TIME = r"(?:\d+:){0,2}\d+[.,]\d+\+?(?:=[\d:.+]+)?|\d+(?::\d\d){1,2}\+?"
+_NOTE = r"\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]|\[[^\n]*?\]"
+_RESULT = rf"\(?(?:DNF\((?:{_TIME})\)|DN[FS]|{_TIME})\)?(?:{_NOTE})?\)?"
+_TIMER = re.compile(rf"(?:\d+[.)]\s*{_RESULT}|{_RESULT}|\d+[.)])\s+(?=[A-Za-z(\[])")
+_DATE = re.compile(r"@[^@\n]{0,20}\d\d[^@\n]{0,40}\Z")
+_NUMERIC_DATE = re.compile(r"\s@ ?\d{1,4}[-/.]\d\d?[-/.]\d[\d :.TZ+-]{0,30}\Z")
+
+
+def visible(text: str) -> str:
+    """The text with plain spaces and line breaks, and without invisible characters or enclosing double quotes."""
+    if not text.isascii():
+        spaces = {ord(c): " " for c in set(text) if c in "\u200b\u180e" or unicodedata.category(c) == "Zs"}
+        hidden = {ord(c): None for c in set(text) if c in _PRESENTATION or unicodedata.category(c) == "Cf"}
+        text = text.translate(hidden | spaces)
+    text = "\n".join(text.splitlines()).strip()
+    if len(text) > 1 and text[0] in '"“„«' and text[-1] in '"”“»' and not set(text[1:-1]) & set('"“”'):
+        return text[1:-1].strip()
+    return text
+
+
+def plain(text: str) -> str:
+    """The text with ASCII for look-alikes of what moves are written with, such as curly primes and wide letters."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_PLAIN))
+
+
+def without_comments(text: str) -> str:
+    """A `/*` that is never closed stays, to be refused."""
+    return _COMMENT.sub(lambda comment: " " if comment[1] is None else comment[0], text) if "/" in text else text
+
+
+def without_timing(text: str) -> str:
+    """The scramble in a line of a timer's list, such as `3. 14.27[PB]  D2 L' B  @2025-01-31`."""
+    if timer := _TIMER.match(text):
+        return _DATE.sub("", text[timer.end() :])
+    return _NUMERIC_DATE.sub("", text) if "@" in text else text
+
+
+def quote(text: str) -> str:
+    """A short piece of a user's text, safe to print in a message."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:24])
+    return f'"{shown}{"..." if len(text) > 24 else ""}"'
