@@ -105,3 +105,16 @@ Verdict paint_keys(uint8_t *entries, size_t count, Source source, uint8_t value)
     return SOUND;
 }
 
+void pack_entries(const uint8_t *entries, uint8_t *packed, size_t bytes, unsigned bits, uint64_t *byte_counts) {
+    if (bits == 2) {
+        for (size_t i = 0; i < bytes; i++) {
+            uint32_t four;
+            memcpy(&four, entries + 4 * i, sizeof four);
+            four |= four >> 6;
+            packed[i] = (uint8_t)(four | four >> 12);
+        }
+    } else {
+        for (size_t i = 0; i < bytes; i++) packed[i] = (uint8_t)(entries[2 * i] | entries[2 * i + 1] << 4);
+    }
+    for (size_t i = 0; i < bytes; i++) byte_counts[packed[i]]++;
+}
