@@ -8,8 +8,8 @@ from ..api.batches import Outcome
 from ..api.labelling import Pool, label
 from ..api.shelf import Shelf
 from ..api.threads import Threads
-from ..cube.state import Cube
-from ..errors import CubetableError, InputError, usage
+from ..cube.state import PUZZLES, Cube
+from ..errors import PUZZLES, CubetableError, InputError, usage
 from ..formats.files.results import json_line
 from ..formats.files.rows import Reading, Row
 from ..formats.files.source import count_lines, open_input, read_source, rewindable
@@ -18,8 +18,8 @@ from ..solvers.request import Request
 from .common import describe
 from .tally import Tally
 
-# The options that decide a row's result. The threads, the table and the cluster decide only how soon it comes.
-_DECISIVE = ("metric", "max_depth", "timeout", "fast", "all", "plus", "max_solutions", "faces", "auf")
+# With the metric, these decide a row's result. The threads and the cluster decide only how soon it comes.
+_DECISIVE = ("max_depth", "timeout", "fast", "all", "plus", "max_solutions", "faces", "auf")
 
 
 def query_file(
@@ -44,6 +44,7 @@ def query_file(
     if goal is not None:
         # A goal that no row could reach is one error, not one a row.
         read_goal(_own_cube(goal, puzzle, format), goal, format=format)
+    metrics = ", ".join(f"{shelf.metric(each, request.metric)} for {each}" for each in PUZZLES)
     reading = Reading(puzzle, format, column, encoding)
     tally = Tally()
     with ExitStack() as stack:
@@ -60,7 +61,8 @@ def query_file(
         rows = tally.without_skipped(source.rows, reading)
         file = None
         if output:
-            options = {name: getattr(request, name) for name in _DECISIVE} | reading._asdict() | {"goal": goal}
+            options = {name: getattr(request, name) for name in _DECISIVE} | reading._asdict()
+            options |= {"metric": metrics, "goal": goal}
             file = Output(output, layout_for(output, source, request), fingerprint, options, resume)
             stack.enter_context(file.opened(rows))
             tally.resume(file.lengths, file.status)
@@ -82,7 +84,7 @@ def query_file(
             if file:
                 file.hold(done + place, outcome)
 
-        with tally.progress(source.count or total):
+        with tally.progress(source.last_line or total):
             label(items(), pool, emit, hold)
     tally.report(output)
     return tally.status

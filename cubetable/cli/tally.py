@@ -10,7 +10,7 @@ from typing import Any
 from ..api.batches import Outcome
 from ..errors import CubetableError
 from ..formats.files.rows import Reading, Row
-from .common import notify
+from .common import notify, plural
 
 # Different notices, and names of skipped puzzles, that are kept. A file may have any number.
 KEPT = 10
@@ -39,7 +39,7 @@ class Tally:
     def resume(self, lengths: Counter[int | None], status: int) -> None:
         self._lengths, self.status = lengths.copy(), status
         if lengths:
-            self.notify(f"Going on after the {_rows(lengths.total())} already written.")
+            self.notify(f"Going on after the {plural(lengths.total(), 'row')} already written.")
 
     @contextmanager
     def progress(self, lines: int | None) -> Iterator[None]:
@@ -87,11 +87,11 @@ class Tally:
             notify(histogram(self._lengths))
         if self._skipped:
             counts = ", ".join(f"{puzzle} ({count:,})" for puzzle, count in self._skipped.items())
-            notify(f"Skipped {_rows(self._skipped.total())} for other puzzles: {counts}.")
+            notify(f"Skipped {plural(self._skipped.total(), 'row')} for other puzzles: {counts}.")
         if output:
-            notify(f"{output} holds {_rows(self._lengths.total())}.")
+            notify(f"{output} holds {plural(self._lengths.total(), 'row')}.")
             if self._errors:
-                notify(f"{_rows(self._errors)} had an error. The first is {self._first_error}")
+                notify(f"{plural(self._errors, 'row')} had an error. The first is {self._first_error}")
         elif not self._lengths and not self._skipped:
             notify("The file holds no cubes.")
 
@@ -102,7 +102,3 @@ def histogram(lengths: Counter[int | None]) -> str:
         bar = "#" * -(-BAR_WIDTH * lengths[length] // most)
         lines.append(f"{'none' if length is None else length:>6} {lengths[length]:>10,}  {bar}")
     return "\n".join(lines)
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"

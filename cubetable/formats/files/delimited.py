@@ -43,7 +43,7 @@ def read_delimited(lines: Lines, head: list[str], reading: Reading, notify: Call
             lines.drop(at + 1)
             columns = _distinct(names)
             records = _records(lines, separator, len(names), plain(text).startswith(_TIMER_HEADER))
-            return Source(_rows(records, names, columns, found[0]), columns)
+            return Source(_rows(records, names, columns, found[0], reading), columns)
     return None
 
 
@@ -91,12 +91,18 @@ def _quoted(text: str, lines: Lines, separator: str, width: int) -> list[str]:
     return literal if len(literal) <= width else split(text, separator)
 
 
-def _rows(records: Iterator[tuple[int, list[str]]], names: list[str], columns: list[str], name: str) -> Iterator[Row]:
+def _rows(
+    records: Iterator[tuple[int, list[str]]], names: list[str], columns: list[str], name: str, reading: Reading
+) -> Iterator[Row]:
     width, at, event = len(columns), columns.index(name), puzzle_name(columns)
     for number, values in records:
         cube = values[at].strip() if at < len(values) else ""
-        # Files that were joined repeat their header.
-        if (is_blank(cube) and is_blank("".join(values))) or (cube == name and values[0].strip("\ufeff ") == names[0]):
+        if is_blank(cube) and is_blank("".join(values)):
+            continue
+        # A comment may have a separator in it, and files that were joined repeat their header.
+        if (values[0].startswith("# ") and not reading.is_cube(cube)) or (
+            cube.lstrip("\ufeff") == name and values[0].strip("\ufeff ") == names[0]
+        ):
             continue
         cells = dict(zip(columns, values, strict=False))
         if len(values) > width and "".join(values[width:]).strip():

@@ -18,7 +18,7 @@ LONGEST = 1 << 27
 Line = tuple[int, str]
 
 _BREAK = re.compile("\r\n|\r|\n")
-_BLANK = re.compile(r'[\s\ufeff"]*#|[\s\ufeff\x1a",;]*$')
+_BLANK = re.compile(r'[\s\ufeff"]*(#|//|```)|[\s\ufeff\x1a",;]*$')
 
 
 def too_large(what: str) -> InputError:
@@ -100,5 +100,5 @@ def _undecodable(error: UnicodeError) -> InputError:
 
 
 def is_blank(text: str) -> bool:
-    """Whether a line is empty, an empty row of a spreadsheet, or a comment."""
+    """Whether a line is empty, an empty row of a spreadsheet, a comment, or the fence around pasted text."""
     return _BLANK.match(text) is not None

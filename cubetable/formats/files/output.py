@@ -48,7 +48,7 @@ def digest(stream: BinaryIO) -> str | None:
     if not stream.seekable():
         return None
     start = stream.tell()
-    found = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    found: str = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
     stream.seek(start)
     return found
 
@@ -154,7 +154,7 @@ class Output:
         return self._journal_path.stat().st_size if self._journal_path.exists() else 0
 
     def _save_journal(self, held: dict[int, Answer | CubetableError]) -> None:
-        entries = [self._first, {"status": self.status}]
+        entries: list[dict[str, Any]] = [self._first, {"status": self.status}]
         entries += [{"place": place, "outcome": fields_of(outcome)} for place, outcome in held.items()]
         fresh = self._journal_path.with_suffix(".resuming")
         fresh.write_bytes(b"".join(map(_line, entries)))

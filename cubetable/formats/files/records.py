@@ -55,7 +55,7 @@ def _rows(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Row]
 def read_document(lines: Lines, reading: Reading) -> Source:
     parts, length = [], 0
     for _, text in lines:
-        parts.append("" if text.startswith("#") else text)
+        parts.append("" if text.startswith(("#", "//", "```")) else text)
         if (length := length + len(text) + 1) > LONGEST:
             raise too_large("the JSON")
     document = _parse("\n".join(parts))
@@ -64,13 +64,15 @@ def read_document(lines: Lines, reading: Reading) -> Source:
     if isinstance(document, dict) and ("properties" in document or any(map(_SESSION.fullmatch, document))):
         return _export(document)
     # One cube's own stickers are a list too.
-    if isinstance(document, dict) or reading.is_cube(json.dumps(document)) or _is_symbols(document):
+    if isinstance(document, dict) or reading.is_stickers(json.dumps(document)) or _is_symbols(document):
         document = [document]
     return Source(_rows(enumerate(document, 1), reading), _keys(document) or [CUBE], len(document))
 
 
 def _is_symbols(items: list[Any]) -> bool:
-    return len(items) > 20 and all(isinstance(item, int | str) and len(str(item)) == 1 for item in items)
+    """Whether these are the stickers, or the faces, of a cube that may have been misread."""
+    sizes = {len(item) if isinstance(item, list) or str(item).isalpha() else len(str(item)) == 1 for item in items}
+    return (len(items) > 20 and sizes == {1}) or (len(items) == 6 and sizes in ({4}, {9}))
 
 
 def _opened(value: Any, kind: type, what: str) -> Any:

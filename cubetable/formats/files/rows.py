@@ -32,7 +32,7 @@ class Row(NamedTuple):
 class Source(NamedTuple):
     rows: Iterator[Row]
     columns: Sequence[str]
-    count: int | None = None  # of its lines, where they are not lines of text
+    last_line: int | None = None  # where its rows are numbered, not its lines of text
     more_columns: bool = False  # whether later rows may have others
 
 
@@ -61,6 +61,9 @@ class Reading(NamedTuple):
         except CubetableError:
             return False
         return bool(text.strip())
+
+    def is_stickers(self, text: str) -> bool:
+        return self.format != "moves" and self._replace(format=self.format or "stickers").is_cube(text)
 
     def skips(self, row: Row) -> bool:
         return row.puzzle is not None and row.puzzle not in ([self.puzzle] if self.puzzle else _OURS)

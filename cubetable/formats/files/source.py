@@ -102,6 +102,8 @@ def _is_table(filled: list[str], reading: Reading) -> bool:
     """Whether the cubes are cells of these lines, not the lines themselves."""
     if len(filled) < 2 or any(map(reading.is_cube, filled)):
         return False
+    if all("\t" in text.strip() for text in filled):
+        return True
     rows = ([split(text, separator) for text in filled] for separator in SEPARATORS)
     # Moves and stickers may have commas between them too, but such a cell is a single one.
     return any(

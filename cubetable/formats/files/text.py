@@ -10,11 +10,10 @@ from ...errors import InputError
 from .lines import Lines, is_blank
 from .rows import CUBE, Reading, Row, Source
 
-# The stickers on each line: a face a line, a net, and a row of a face a line; for a 3x3 and then for a 2x2.
-_SHAPES = [shape for n in (3, 2) for shape in ((n * n,) * 6, (n,) * n + (4 * n,) * n + (n,) * n, (n,) * 6 * n)]
+# The stickers on each line of a list of faces and of a net, for a 3x3 and then for a 2x2.
+_SHAPES = [shape for n in (3, 2) for shape in ((n * n,) * 6, (n,) * n + (4 * n,) * n + (n,) * n)]
 _SYMBOLS = re.compile(r"""[^\s,;|+*=/_"\[\]\-─-╿]+""")
 _AMOUNT = re.compile(r"[^\W\d_][\d'’]")
-_FEWEST = 22  # letters, from which on they are stickers and never moves
 
 
 def _counts(text: str) -> set[int]:
@@ -40,13 +39,10 @@ def _height(head: list[str], whole: bool, reading: Reading) -> int:
         fits = sum(size in count for size, count in zip(shape, counts, strict=False)) >= height - 2
         if fits and len(pieces) >= height and all(counts[:height]):
             blocks = ("\n".join(pieces[at : at + height]) for at in range(0, len(pieces), height))
-            if (whole and len(pieces) == height) or any(_is_stickers(block, reading) for block in blocks):
+            misread = whole and len(pieces) == height and not reading.is_cube("\n".join(pieces))
+            if misread or any(reading.is_stickers(block) for block in blocks):
                 return height
-    return len(pieces) if whole and all(counts) and _is_stickers("\n".join(head), reading) else 1
-
-
-def _is_stickers(text: str, reading: Reading) -> bool:
-    return sum(map(len, _SYMBOLS.findall(text))) >= _FEWEST and reading.is_cube(text)
+    return len(pieces) if whole and reading.is_stickers("\n".join(pieces)) else 1
 
 
 def read_text(lines: Lines, head: list[str], whole: bool, reading: Reading) -> Source:
@@ -65,11 +61,12 @@ def _singles(lines: Lines) -> Iterator[Row]:
 
 
 def _blocks(lines: Lines, height: int, reading: Reading) -> Iterator[Row]:
-    first, block = 0, []
+    first = 0
+    block: list[str] = []
     for number, text in lines:
         if is_blank(text) or not _SYMBOLS.search(text):
             continue
-        if not block and (not _counts(text) or _is_stickers(text, reading)):
+        if not block and (not _counts(text) or reading.is_stickers(text)):
             yield Row(number, text, {CUBE: text.strip()})
             continue
         first = first if block else number
