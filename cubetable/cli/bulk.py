@@ -9,7 +9,7 @@ from ..api.labelling import Pool, label
 from ..api.shelf import Shelf
 from ..api.threads import Threads
 from ..cube.state import PUZZLES, Cube
-from ..errors import PUZZLES, CubetableError, InputError, usage
+from ..errors import CubetableError, InputError, usage
 from ..formats.files.results import json_line
 from ..formats.files.rows import Reading, Row
 from ..formats.files.source import count_lines, open_input, read_source, rewindable
