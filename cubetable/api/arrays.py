@@ -7,17 +7,17 @@ import numpy as np
 
 from ..cube.binary import IMPOSSIBLE
 from ..cube.geometry import invert, permute
-from ..cube.state import SIZES, default_metric
+from ..cube.state import SIZES
 from ..errors import usage
 from ..formats.notation import sticker_permutation
 from ..solvers.request import Request
-from .crew import blocks, share_out
 from .painting import paint_indexes
 from .rows import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
+from .sharing import blocks, share_out
 from .shelf import Shelf
 from .skimming import UNKNOWN, label, label_on
 
-_BLOCK = 1 << 14  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
+_BLOCK = 1 << 15  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
 
 
 def distances(
@@ -49,7 +49,7 @@ def bounds(
     def measure(rows: Rows) -> Bytes:
         if rows.puzzle != "3x3":
             return _look_up(shelf, rows, metric, threads)
-        engine: Any = shelf.engine("3x3", metric or default_metric("3x3"))
+        engine: Any = shelf.engine("3x3", shelf.metric("3x3", metric))
         found = np.empty(len(rows.array), np.uint8)
         _each_block(rows, lambda keys, block: engine.bounds(keys, found[block]), threads)
         return found
@@ -59,7 +59,7 @@ def bounds(
 
 def full_table(shelf: Shelf, puzzle: str, metric: str | None) -> Bytes:
     """The distance of every index of a 2x2."""
-    return np.frombuffer(shelf.open(f"{puzzle}-{metric or default_metric(puzzle)}").array("distance"), np.uint8)
+    return np.frombuffer(shelf.open(f"{puzzle}-{shelf.metric(puzzle, metric)}").array("distance"), np.uint8)
 
 
 def _each_block(rows: Rows, use: Callable[[Array, slice], object], threads: int) -> None:

@@ -14,7 +14,7 @@ from ..cube.binary import IMPOSSIBLE
 from ..cube.moves import cost, generators, permutations, tidy
 from ..cube.pieces import CORNER_LANE, SOLVED
 from ..cube.pocket import STATES as POCKET_STATES
-from ..cube.state import PUZZLES, SIZES, default_metric
+from ..cube.state import PUZZLES, SIZES
 from ..errors import InputError, usage
 from ..solvers.request import Request
 from .arrays import full_table
@@ -54,7 +54,7 @@ def random_blocks(
     puzzle = puzzle or "3x3"
     if puzzle not in PUZZLES:
         raise InputError("unknown-puzzle", f"{puzzle!r} is not a puzzle: use one of {', '.join(PUZZLES)}")
-    metric = metric or default_metric(puzzle)
+    metric = shelf.metric(puzzle, metric)
     request = Request(metric=metric, threads=threads).checked()
     for flag, value in ("count", count), ("distance", distance), ("seed", seed):
         if (value is not None or flag == "count") and not (isinstance(value, int | np.integer) and value >= 0):

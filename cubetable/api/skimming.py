@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from ..cube.state import Cube, default_metric
+from ..cube.state import Cube
 from ..solvers.request import Request
-from .crew import blocks, share_out
 from .painting import paint_packed
 from .rows import Bytes
+from .sharing import blocks, share_out
 from .shelf import Shelf
 
 GAVE_UP, UNKNOWN = 253, 254
@@ -51,7 +51,7 @@ def _search(shelf: Shelf, cube: Cube, request: Request, stop: Event) -> int:
 
 def label(shelf: Shelf, packed: Bytes, request: Request) -> Bytes:
     """The distance of each packed cube, or UNKNOWN where it is past the request's `max_depth` or `timeout`."""
-    engine: Any = shelf.engine("3x3", request.metric or default_metric("3x3"))
+    engine: Any = shelf.engine("3x3", shelf.metric("3x3", request.metric))
     distances = np.empty(len(packed), np.uint8)
     max_depth = _DEEPEST if request.max_depth is None else min(request.max_depth, _DEEPEST)
     timeout = inf if request.timeout is None else request.timeout

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from ..api.cores import usable_cores
 from ..api.shelf import Shelf
 from ..cube.geometry import FACES
 from .common import metric_option, notify, puzzle_option, tables_option, threads_option
@@ -24,7 +25,7 @@ def command(
     count: int,
     distance: int | None,
     seed: int | None,
-    threads: int,
+    threads: int | None,
     tables: Path | None,
 ) -> None:
     """Write random cubes as stickers, one a line.
@@ -42,7 +43,7 @@ def command(
 
     from ..api.sampling import random_blocks
 
-    shelf = Shelf(tables, notify=notify)
+    shelf, threads = Shelf(tables, notify=notify), threads or usable_cores()
     blocks = random_blocks(shelf, count, puzzle=puzzle, metric=metric, distance=distance, seed=seed, threads=threads)
     symbols = np.frombuffer(b"01" if puzzle == "binary2x2" else FACES.encode(), np.uint8)
     # Cubes that scroll past on a terminal are their own progress bar.

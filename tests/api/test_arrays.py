@@ -151,7 +151,7 @@ def spoil(cube, kind):
     [("3x3", kind) for kind in ("stray", "twist", "mirror", "flip", "swap")]
     + [("2x2", "stray"), ("2x2", "twist"), ("2x2", "mirror"), ("binary2x2", "stray")],
 )
-@pytest.mark.parametrize("row", [0, 17_000])
+@pytest.mark.parametrize("row", [0, 35_000])
 def test_the_first_illegal_row_is_named(shelf, puzzle, kind, row):
     cubes = np.tile(some_cubes(puzzle), (1000, 1))
     spoil(cubes[row], kind)

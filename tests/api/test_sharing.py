@@ -2,7 +2,7 @@ from threading import Barrier
 
 import pytest
 
-from cubetable.api.crew import blocks, share_out
+from cubetable.api.sharing import blocks, share_out
 
 
 @pytest.mark.parametrize("threads", [1, 3])
