@@ -5,10 +5,10 @@ import sys
 
 import numpy as np
 import pytest
-from cubetable.api.shelf import Shelf
 
 from cubetable.api import arrays, rows, skimming
 from cubetable.api.sampling import random_cubes
+from cubetable.api.shelf import Shelf
 from cubetable.cube import binary, pocket
 from cubetable.cube.geometry import FACES, permute, rotations
 from cubetable.cube.moves import spell, turn
@@ -175,7 +175,7 @@ def test_the_first_illegal_row_is_named(shelf, puzzle, kind, row):
         (np.full((3, 54), np.nan), {}, "colour-count", "row 0: "),
         ([list(solved(3)), [1, 2]], {}, "length", "row 1: "),
         (["R", "R Q"], {}, "unknown-move", "row 1: "),
-        (["R", None], {}, "usage", "row 1: "),
+        (["R", None], {}, "syntax", "row 1: "),
         (["R"], {"puzzle": "4x4"}, "unknown-puzzle", "4x4"),
         (["R"], {"max_depth": -1}, "usage", "max-depth"),
         ("R U", {}, "usage", r"\[cube\]"),

@@ -2,10 +2,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from cubetable.api.shelf import Shelf
 
 from cubetable.api import arrays, sampling
 from cubetable.api.rows import Stickers
+from cubetable.api.shelf import Shelf
 from cubetable.cube.state import PUZZLES
 from cubetable.errors import InputError
 from cubetable.formats.reading import read_cube

@@ -3,9 +3,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from cubetable.api.shelf import Shelf
 
 from cubetable.api.judging import BinaryJudge, NetJudge
+from cubetable.api.shelf import Shelf
 from cubetable.cube.legality import fault
 from cubetable.cube.moves import NAMES, turn
 from cubetable.cube.state import solved
