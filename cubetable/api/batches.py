@@ -5,7 +5,7 @@ are easy. A batch therefore stops at a cube that turns out hard, and that cube i
 """
 
 from collections.abc import Callable, Sequence
-from time import monotonic
+from time import monotonic, thread_time
 from typing import NamedTuple
 
 from ..cube.state import Cube
@@ -19,7 +19,7 @@ Outcome = Answer | CubetableError
 
 class Batch(NamedTuple):
     outcomes: list[Outcome]  # of the leading cubes
-    seconds: float  # that those took
+    seconds: float  # of this thread's own time: waiting for the interpreter, or a core, makes no cube hard
     stalled: bool = False  # whether the next cube is a hard one
 
 
@@ -41,6 +41,7 @@ def answer_batch(
     """Answer cubes until `patience` seconds are used up, or one alone takes that long. `watch` may stop a search."""
     outcomes: list[Outcome] = []
     start = now = monotonic()
+    used = thread_time()
 
     def on_progress(depth: int, share: float) -> None:
         if watch:
@@ -53,10 +54,10 @@ def answer_batch(
         try:
             outcomes.append(shelf.answer(cube, request))
         except _Stalled:
-            return Batch(outcomes, now - start, stalled=True)
+            return Batch(outcomes, thread_time() - used, stalled=True)
         except CubetableError as error:
             outcomes.append(error)
         now = monotonic()
         if isinstance(outcomes[-1], TableError) or (patience is not None and now - start > patience):
             break
-    return Batch(outcomes, now - start)
+    return Batch(outcomes, thread_time() - used)

@@ -1,5 +1,6 @@
 """A Dask cluster, as a pool for `labelling`. Dask runs a lost worker's batches again elsewhere."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
@@ -31,8 +32,13 @@ def connect(address: str) -> Iterator[Any]:
             "cluster",
             f"cannot reach a Dask scheduler at {address} ({error}): give the address that `dask scheduler` prints",
         ) from None
-    with client:
-        yield client
+    # Dask logs a lost scheduler with a traceback. Our own error says it in a line.
+    logging.disable()
+    try:
+        with client:
+            yield client
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 @contextmanager
@@ -46,7 +52,7 @@ def _explained() -> Iterator[None]:
         raise InputError("cluster", f"{error}: install this cubetable on the scheduler and on every worker") from None
     except (CancelledError, KilledWorker, OSError, RuntimeError) as error:
         raise InputError(
-            "cluster", f"the cluster failed ({error}): see its logs, then run again; --resume keeps what --output holds"
+            "cluster", f"the cluster failed, so see its logs and run again (--resume keeps the rows so far): {error}"
         ) from None
 
 
@@ -78,7 +84,7 @@ class Cluster:
 
         self._client, self._notify = client, notify
         self._request = request._replace(threads=1, on_improve=None, on_progress=None)
-        self._tables = shelf.explicit_folder and str(shelf.explicit_folder.absolute()), shelf.table
+        self._tables = str(shelf.explicit_folder.absolute()) if shelf.explicit_folder else None, shelf.table
         self._running: set[Any] = set()
         self._threads: int | None = None
         self._next_count = 0.0

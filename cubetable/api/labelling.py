@@ -151,11 +151,9 @@ class _Run(Generic[Tag]):
     def _finish(self, job: Job, rows: list[tuple[int, Cube]]) -> None:
         self.jobs -= 1
         outcomes, seconds, stalled = job.result()
-        if outcomes:
-            self.pace = 0.75 * self.pace + 0.25 * seconds / len(outcomes)
+        self.pace = 0.75 * self.pace + 0.25 * seconds / max(1, len(outcomes) + stalled)
         if stalled:
             self.hard.add(rows[len(outcomes)][0])
-            self.pace += self.pool.easy / 2
         for row in rows[len(outcomes) :]:
             heapq.heappush(self.waiting, row)
         failure = outcomes.pop() if outcomes and isinstance(outcomes[-1], TableError) else None

@@ -6,7 +6,6 @@ When there are fewer of them than cores, each gets several.
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from time import monotonic
 
 from ..cube.state import Cube
 from ..solvers.request import Request
@@ -47,10 +46,9 @@ class Threads:
         self._executor.shutdown(cancel_futures=True)
 
     def _answer_hard(self, cubes: list[Cube]) -> Batch:
-        start = monotonic()
         while True:
             with suppress(_Widen):
-                return self._attempt(cubes)._replace(seconds=monotonic() - start)
+                return self._attempt(cubes)
 
     def _attempt(self, cubes: list[Cube]) -> Batch:
         # The last few cubes get twice their share, so that whichever ends last can use the cores that the others

@@ -1,5 +1,6 @@
 """What `query --file` tells the person who runs it: progress, notices, and the counts at the end."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..api.batches import Outcome
-from ..errors import CubetableError
+from ..errors import CubetableError, InputError
+from ..formats.files.results import write_all
 from ..formats.files.rows import Reading, Row
 from .common import notify, plural
 
@@ -27,6 +29,8 @@ class Tally:
         self._errors = 0
         self._first_error = ""
         self._bar: Any = None
+        # Past the buffer: after Ctrl-C, Python would wait for ever to flush it into a pipe that nobody reads.
+        self._stdout = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
         self._shares_screen = sys.stdout.isatty()
 
     def without_skipped(self, rows: Iterator[Row], reading: Reading) -> Iterator[Row]:
@@ -44,7 +48,7 @@ class Tally:
     @contextmanager
     def progress(self, lines: int | None) -> Iterator[None]:
         # Someone who types cubes needs no bar.
-        if not self.visible or (lines is None and sys.stdin.isatty() and self._shares_screen):
+        if not self.visible or (lines is None and os.isatty(0) and self._shares_screen):
             yield
             return
         from tqdm import tqdm
@@ -66,9 +70,15 @@ class Tally:
 
     def print(self, text: str) -> None:
         with self._above_bar() if self._shares_screen else nullcontext():
-            # A message may quote a character that the terminal cannot show.
-            sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
-            sys.stdout.buffer.flush()
+            try:
+                # A message may quote a character that the terminal cannot show.
+                write_all(self._stdout, f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                # Under --json, the error itself goes to standard output.
+                os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+                raise InputError("output-failed", f"cannot write standard output: {error.strerror}") from None
 
     def notify(self, text: str) -> None:
         with self._above_bar():

@@ -89,6 +89,23 @@ def test_distances(client):
     assert cluster.distances_on(client, cubes, Shelf(), Request(max_depth=3)) == [2, 255, 254, 1]
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="reads the maps of a process")
+def test_a_worker_keeps_its_tables_mapped_once(client):
+    def maps():
+        return [each.addr for each in psutil.Process().memory_maps(grouped=False) if "htm-k0.zarr" in each.path]
+
+    def used_by_all():
+        return cluster.distances_on(client, [read_cube("R U")] * 20, Shelf(), Request()) and all(
+            client.run(maps).values()
+        )
+
+    pids(client)
+    wait_until(used_by_all)
+    before = client.run(maps)
+    assert used_by_all()
+    assert client.run(maps) == before
+
+
 def test_a_worker_without_tables_says_how_to_get_them(client, run, tmp_path):
     result = run(
         "query", "--file", "-", "--scheduler", client.scheduler.address, "--tables", str(tmp_path), input="R\n"

@@ -23,7 +23,7 @@ from filelock import FileLock, Timeout
 from ...errors import CubetableError, InputError, usage
 from ...solvers.answer import Answer
 from ...solvers.request import Request
-from .results import Delimited, Distances, JsonLines, Layout, fields_of
+from .results import Delimited, Distances, JsonLines, Layout, fields_of, write_all
 from .rows import Row, Source
 
 VERSION = 1
@@ -124,8 +124,8 @@ class Output:
         try:
             if status > self.status:
                 self.status = status
-                _write_all(self._journal, _line({"status": status}))
-            _write_all(self._file, self._layout.record(row, outcome))
+                write_all(self._journal, _line({"status": status}))
+            write_all(self._file, self._layout.record(row, outcome))
         except OSError as error:
             raise self._unwritable(error) from None
         self.rows += 1
@@ -133,7 +133,7 @@ class Output:
     def hold(self, place: int, outcome: Answer | CubetableError) -> None:
         self._holds = True
         with self._writing():
-            _write_all(self._journal, _line({"place": place, "outcome": fields_of(outcome)}))
+            write_all(self._journal, _line({"place": place, "outcome": fields_of(outcome)}))
 
     def _lock(self, stack: ExitStack) -> None:
         if not self._path.parent.is_dir():
@@ -147,7 +147,7 @@ class Output:
 
     def _write_header(self) -> None:
         self._file.seek(0)
-        _write_all(self._file, self._layout.header(self.rows))
+        write_all(self._file, self._layout.header(self.rows))
         self._file.seek(0, os.SEEK_END)
 
     def _journal_size(self) -> int:
@@ -211,9 +211,3 @@ class Output:
 
 def _line(entry: dict[str, Any]) -> bytes:
     return (json.dumps(entry) + "\n").encode()
-
-
-def _write_all(file: BinaryIO, data: bytes) -> None:
-    """Nothing is buffered, so that a kill loses nothing; but then a write may take only a part."""
-    while data:
-        data = data[file.write(data) :]

@@ -51,6 +51,12 @@ def json_line(row: Row, outcome: Answer | CubetableError) -> str:
     return json.dumps({"line": row.line, **_renamed(row.cells), **fields_of(outcome)})
 
 
+def write_all(file: BinaryIO, data: bytes) -> None:
+    """Nothing is buffered, so that a kill loses nothing; but then a write may take only a part."""
+    while data:
+        data = data[file.write(data) :]
+
+
 class Layout(Protocol):
     """A kind of output file."""
 

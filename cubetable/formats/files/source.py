@@ -23,6 +23,8 @@ NPY = b"\x93NUMPY"
 def open_input(path: str, stack: ExitStack) -> BinaryIO:
     """The file, or standard input for "-". It is unbuffered, so that a read returns whatever a pipe holds."""
     if path == "-":
+        if sys.stdin is None:
+            raise usage("standard input is closed: give --file a path")
         stream: BinaryIO = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
         return stream
     try:
