@@ -14,6 +14,7 @@ import pytest
 from processes import DEADLINE, ENDLESS, ask, started, wait_until
 
 from cubetable.api.shelf import Shelf
+from cubetable.formats.reading import read_cube
 from cubetable.solvers.request import Request
 
 SAMPLES = Path(__file__).parents[1] / "data" / "files"
@@ -153,7 +154,7 @@ def test_force_replaces(query):
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.tsv", "out.npy"])
 def test_resuming_from_any_byte(query, solved, name):
     assert query(NOTES, "--output", name, "--resume").exit_code == 2
-    whole, cubes, counts = Path(name).read_bytes(), solved.copy(), []
+    whole, cubes, counts = Path(name).read_bytes(), [read_cube(text) for text in ("R U", "F2 L D", "U")], []
     breaks = [at + 1 for at, byte in enumerate(whole) if byte == 10]
     for size in sorted({*range(0, len(whole), 41), *breaks, *range(len(whole) - 4, len(whole) + 1)}):
         Path(name).write_bytes(whole[:size])
