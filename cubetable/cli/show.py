@@ -15,7 +15,7 @@ from ..formats.links import twizzle_link
 from ..formats.nets import SQUARE, SUSPECT, Painter
 from ..solvers.answer import Answer
 
-_GAP = 3  # columns between nets
+_GAP = 6  # columns between nets
 
 
 def _is_terminal(to_stderr: bool) -> bool:

@@ -129,7 +129,7 @@ class _Case:
         if code == "impossible-piece":
             guilty = self.unreal(faces)
             reasons = [f"{self.piece(slot)} {_why_unreal(held[slot])}" for slot in guilty]
-            message = f"no cube has such a piece: {_listed(reasons, _FEW)}."
+            message = f"{_listed(reasons, _FEW)}. No real piece is like that."
         elif code == "duplicate-piece":
             twins = [(a, b) for a, b in combinations(self.slots, 2) if set(held[a]) == set(held[b])]
             guilty = [slot for pair in twins for slot in pair]

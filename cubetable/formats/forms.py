@@ -1,78 +1,37 @@
 """Telling which form a cube is written in.
 
-The hard case is letters, since UUFRB... could be moves as well as stickers. If stickers with one misread were ever taken
-for moves, the user would get the solution of another cube and no warning. So many bare letters are always stickers.
+The hard case is letters, since UUFRB... could be moves as well as stickers. If stickers with one misread were taken
+for moves, the user would get another cube's solution and no warning. So a long run of bare letters is always stickers.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from numbers import Real
+from collections.abc import Callable
 from typing import Any
 
 from ..cube.geometry import permute
 from ..cube.state import SIZES, Cube, is_solved, solved
 from ..errors import InputError, usage
-from .limits import MAX_NESTING, MAX_TEXT, check_length, too_large
-from .notation import parse
-from .reading import BARE_LETTERS, as_held, binary_cube
+from .limits import check_length
+from .lists import json_list, rows_of, unwrapped
+from .notation import MOVE, parse
+from .reading import BARE_LETTERS, as_held, binary_cube, reword
 from .stickers import read_stickers, reid_letters
 from .symbols import Rows, split_stickers
 from .text import plain, quote, visible, without_comments, without_timing
 
 _LINK = re.compile(r"<?(?:https?://|[\w.]{0,20}(?:cubing|twizzle)\.net\b)", re.IGNORECASE)
 _INDEX = re.compile(r"0[xX](\w{0,21})")
-_JSON = re.compile(r'[\[\s]+["\d]')
 # What only moves have. A hyphen is a prime after a lone move, but between letters it separates stickers.
 _MARK = re.compile(r"[123']|[)\]] ?[x×*]?\d|\(\d|(?<![^\s,(\[])[A-Za-z]w?-(?![^\s,)\]])")
 _SUFFIXED = re.compile(r"[A-Za-z)\]][123']")
-_ONE_MOVE = re.compile(r"[URFDLBurfdlbMESxyz]w?[123'-]+")
+_ONE_MOVE = re.compile(rf"(?:{MOVE.pattern})[123'-]+")
 _QUOTED_LIST = re.compile(r"[\s(\[]*'")
-_NOT_MOVES = "So many bare letters are taken for stickers: if they are moves, use --format moves."
+_NOT_MOVES = "If these letters are moves, not stickers, use --format moves."
 
 
 def read_any(source: Any, puzzle: str | None, format: str | None, notify: Callable[[str], None]) -> Cube:
     return _Reader(puzzle, format, notify).value(source)
-
-
-def _flatten(source: Any, into: list[Any], depth: int, budget: list[int]) -> None:
-    """Append the items of nested lists or arrays. `budget` holds how many more, lists included, may be visited."""
-    if depth > MAX_NESTING:
-        raise too_large("the lists have", MAX_NESTING, "levels")
-    budget[0] -= len(source) if isinstance(source, str) else 1
-    if budget[0] < 0:
-        raise too_large("the list has", MAX_TEXT, "items or characters")
-    source = _unwrapped(source)
-    if isinstance(source, str):
-        into.append(source)
-    elif isinstance(source, bytes):
-        into.append(source.decode(errors="replace"))
-    elif isinstance(source, Real):
-        whole = abs(source) < 2**63 and source % 1 == 0
-        into.append(int(float(source)) if whole and not isinstance(source, int) else +source)
-    elif isinstance(source, Sequence):
-        for item in source:
-            _flatten(item, into, depth + 1, budget)
-    else:
-        raise usage(f"a cube is a text, an index, or a list or array of stickers: {type(source).__name__} is not")
-
-
-def _unwrapped(source: Any) -> Any:
-    """An array as lists, and an array's number as Python's."""
-    if not hasattr(source, "tolist"):
-        return source
-    if isinstance(size := getattr(source, "size", 0), int) and size > MAX_TEXT:
-        raise too_large("the array has", MAX_TEXT, "items")
-    return source.tolist()
-
-
-def _json_list(text: str) -> list[Any] | None:
-    import json
-
-    try:
-        return list(json.loads(text))
-    except (ValueError, RecursionError):
-        return None
 
 
 def _nearly_a_cube(rows: Rows) -> bool:
@@ -83,11 +42,11 @@ def _nearly_a_cube(rows: Rows) -> bool:
     )
 
 
-def _meant_as_stickers(code: str, text: str, puzzle: str | None) -> bool:
+def _meant_as_stickers(code: str, text: str, error: InputError, puzzle: str | None) -> bool:
     """Whether a text that is not valid moves is stickers, rather than moves with a mistake."""
     rows = split_stickers(text)
     count = sum(map(len, rows))
-    if len(_SUFFIXED.findall(code)) > 1 and not _QUOTED_LIST.match(code):
+    if error.code in ("too-large", "usage") or (len(_SUFFIXED.findall(code)) > 1 and not _QUOTED_LIST.match(code)):
         # Stickers may be A B C 1 2 3, but then they do not come as words like R2.
         return _nearly_a_cube(rows) and sum(bool(_ONE_MOVE.fullmatch(word)) for word in code.split()) < 6
     return count >= BARE_LETTERS or puzzle == "binary2x2" or (count > 0 and not any(map(str.isalpha, code)))
@@ -100,15 +59,11 @@ class _Reader:
         self.notify = notify
 
     def value(self, source: Any) -> Cube:
-        source = _unwrapped(source)
-        if isinstance(source, bytes):
-            source = source.decode(errors="replace")
+        source = unwrapped(source)
         if isinstance(source, str):
             return self.text(source)
         if isinstance(source, int) and not isinstance(source, bool):
             return self.index(source)
-        if isinstance(source, Cube):
-            return self.stickers([[source.colours[colour] for colour in source.stickers]])
         return self.items(source)
 
     def index(self, index: int) -> Cube:
@@ -120,27 +75,21 @@ class _Reader:
 
     def items(self, source: Any) -> Cube:
         """A list is stickers, one an item, or else the pieces of a text: moves, faces, rows of a net."""
-        budget = [MAX_TEXT]
-        rows: list[list[Any]] = []
-        for item in source if isinstance(source, Sequence) else [source]:
-            rows.append([])
-            _flatten(item, rows[-1], 1, budget)
+        rows = rows_of(source)
         items = [item for row in rows for item in row]
-        if items and all(isinstance(item, str) for item in items):
-            text = "\n".join(" ".join(row) for row in rows)
-            suffixed = sum(bool(_ONE_MOVE.fullmatch(plain(item))) for item in items)
-            if len(items) not in (24, 54) or self.format == "moves" or (suffixed and self.format is None):
-                return self.text(text)
+        if any(items) and all(isinstance(item, str) for item in items):
+            suffixed = self.format is None and any(_ONE_MOVE.fullmatch(plain(str(item))) for item in items)
+            if len(items) not in (24, 54) or self.format == "moves" or suffixed:
+                return self.text("\n".join(" ".join(map(str, row)) for row in rows))
         if self.format == "moves":
             raise usage("--format moves needs moves, as a text or a list of texts")
-        if any(isinstance(item, int) and abs(item) >= 2**63 for item in items):
-            raise too_large("a number in the list has", 63, "bits")
-        return self.stickers([[str(item).strip() for item in row] for row in rows])
+        return self.stickers([[visible(str(item)) for item in row] for row in rows])
 
     def text(self, text: str) -> Cube:
         check_length(text)
         text = visible(text)
-        if _JSON.match(text) and text[0] == "[" and (items := _json_list(text)) is not None:
+        # A few long numbers are faces or rows of digits, not items.
+        if text[:1] == "[" and ('"' in text or text.count(",") >= 23) and (items := json_list(text)) is not None:
             return self.items(items)
         if index := _INDEX.fullmatch(text):
             if not re.fullmatch(r"[0-9a-fA-F]{6}", index[1]):
@@ -158,41 +107,54 @@ class _Reader:
     def moves_or_stickers(self, moves: str, text: str) -> Cube:
         code = without_comments(moves)
         if code != moves and not _SUFFIXED.search(code) and _nearly_a_cube(split_stickers(text)):
-            return self.guessed_stickers(
-                text, hint=False
-            )  # the slashes open no comment: they separate, or are a colour
+            return self.written_stickers(text)  # the slashes open no comment: they separate, or are a colour
         text = without_comments(text)
-        letters = [char for char in code if char.isalpha()]
-        bare = len(letters) >= BARE_LETTERS and not _MARK.search(code)
+        letters = "".join(filter(str.isalpha, code))
+        marks = len(_MARK.findall(code))
+        if len(letters) >= BARE_LETTERS and not marks:
+            if "(" in code or "[" in code:
+                return self.bracketed_letters(moves, text, letters)
+            return self.bare_letters(text, letters)
         try:
-            parse(code, 3)
+            cube = self.moves(moves)
         except InputError as error:
-            nested = error.code == "too-large" and bool(set(code) & set("(["))
-            if not nested and (bare or _meant_as_stickers(code, text, self.puzzle)):
-                return self.guessed_stickers(text, hint=False)
-            raise
-        if not bare:
-            return self.moves(moves)
-        if not set(code) & set("(["):
-            return self.guessed_stickers(text, hint=True)
-        # Brackets make these moves, unless they only set apart the faces of what is plainly meant as a cube.
-        try:
-            cube = self.guessed_stickers(text, hint=True)
-        except InputError as error:
-            if getattr(error, "repairable", False) or (len(letters) >= 50 and len(set(letters)) >= 6):
+            if not _meant_as_stickers(code, text, error, self.puzzle):
                 raise
-            return self.moves(moves)
-        self.notify("the letters in brackets were read as stickers: if they are moves, use --format moves")
+            return self.written_stickers(text)
+        if marks == 1 and len(letters) >= BARE_LETTERS:
+            self.warn_if_nearly_a_cube(text)
         return cube
 
-    def guessed_stickers(self, text: str, hint: bool) -> Cube:
+    def warn_if_nearly_a_cube(self, text: str) -> None:
+        if _nearly_a_cube(split_stickers(text)):
+            self.notify("a digit, prime or bracket made this moves: if it is stickers, use --format stickers")
+
+    def bare_letters(self, text: str, letters: str) -> Cube:
         try:
             return self.written_stickers(text)
         except InputError as error:
-            if hint:
-                error.message = f"{error.message.removesuffix('.')}. {_NOT_MOVES}"
-                error.args = (error.message,)
+            if len("".join(MOVE.findall(letters))) > 0.9 * len(letters):
+                reword(error, f"{error.message.removesuffix('.')}. {_NOT_MOVES}")
             raise
+
+    def bracketed_letters(self, moves: str, text: str, letters: str) -> Cube:
+        """Brackets make bare letters moves, if they are valid as such, unless they enclose what is plainly a cube."""
+        try:
+            parse(moves, 3)
+        except InputError as error:
+            if error.code == "too-large":
+                raise
+            return self.bare_letters(text, letters)
+        try:
+            cube = self.bare_letters(text, letters)
+        except InputError as error:
+            nearly_legal = getattr(error, "repairable", False) or error.code == "twisted-corner"
+            if nearly_legal or (len(letters) > 44 and len(set(letters)) >= 6):
+                raise
+            self.warn_if_nearly_a_cube(text)
+            return self.moves(moves)
+        self.notify("the letters in brackets were read as stickers: if they are moves, use --format moves")
+        return cube
 
     def written_stickers(self, text: str) -> Cube:
         words = re.findall(r"[^\W_]+", text)

@@ -20,10 +20,10 @@ _SLICES = {"M": "L", "E": "D", "S": "F"}
 _ROTATIONS = {"x": "R", "y": "U", "z": "F"}
 
 _GAP = re.compile(r"[\s.]*")
-_MOVE = re.compile(r"[URFDLB]w?|[urfdlbMESxyz]")
+MOVE = re.compile(r"[URFDLB]w?|[urfdlbMESxyz]")
 _AMOUNT = re.compile(r"([0-9]+)(['-]?)|(['-]?)([0-9]*)")
 _TIMES = re.compile(r" *[×*X] *([0-9]+)|( *)x([0-9]+)")
-_COUNT = re.compile(r"\( ?[0-9]+ ?[fqhs]?\*?(?:, ?[0-9]+[fqhs]\*?){0,3} ?\)\s*\Z")
+_COUNT = re.compile(r"\( ?[0-9]{1,3} ?[fqhs]?\*?(?:, ?[0-9]+[fqhs]\*?){0,3} ?\)\s*\Z")
 _WORD = re.compile(r"[^\s,()\[\]]+|.")
 
 
@@ -93,7 +93,7 @@ class _Parser:
         turns = Turns(bytes(range(6 * self.size**2)), 0)
         while True:
             self.match(_GAP)
-            if name := self.match(_MOVE):
+            if name := self.match(MOVE):
                 turns = turns.then(self.move(name[0]))
                 continue
             mark = self.text[self.at : self.at + 1]
@@ -163,7 +163,8 @@ class _Parser:
                 inverted = self.text.startswith("'", self.at)
                 self.at += inverted
                 count, prime = count * again, prime != inverted
-        return (group.undone() if prime else group).times(count)
+        group = group.undone() if prime else group
+        return group if count == 1 else group.times(count)
 
     def unknown(self) -> InputError:
         """The error for a character that starts nothing."""

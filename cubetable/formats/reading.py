@@ -39,18 +39,20 @@ def read_cube(source: Any, *, puzzle: str | None = None, format: str | None = No
 
 
 def _read_plain(text: str, puzzle: str | None, format: str | None) -> Cube | None:
-    """Spaced face turns, or legal stickers in one word. None says nothing about the text."""
+    """Spaced face turns, or legal stickers on one line. None says nothing about the text."""
     words = text.split()
-    if len(words) == 1 and len(words[0]) > 2:
-        return _plain_stickers(words[0], puzzle) if format in (None, "stickers") else None
+    word = "".join(words)
+    could_be_stickers = len(word) in (8, 24, 54) and format in (None, "stickers")
+    if could_be_stickers and len(text.splitlines()) == 1 and (cube := _plain_stickers(word, puzzle)):
+        return cube
     marked = len(words) < BARE_LETTERS or "'" in text or "2" in text
     if puzzle == "binary2x2" or not (format == "moves" or (format is None and marked)):
         return None
     start, turns = _face_turns(puzzle or "3x3")
     stickers = _POSITIONS[: len(start)]
     try:
-        for word in reversed(words):
-            stickers = stickers.translate(turns[word])
+        for name in reversed(words):
+            stickers = stickers.translate(turns[name])
     except KeyError:
         return None
     stickers = permute(start, stickers)
@@ -92,6 +94,11 @@ def as_held(puzzle: str, stickers: bytes, colours: tuple[str, ...] = tuple(FACES
     return Cube(puzzle, rename(stickers, scheme), tuple([colours[number] for number in scheme]))
 
 
+def reword(error: InputError, message: str) -> None:
+    """Give an error that is passing through a fuller message. It keeps its code and its stickers."""
+    error.message, error.args = message, (message,)
+
+
 def read_goal(cube: Cube, goal: Any, *, format: str | None = None, notify: Notify = None) -> Cube:
     """The cube whose solutions take `cube` to `goal`."""
     if cube.puzzle == "binary2x2":
@@ -99,8 +106,7 @@ def read_goal(cube: Cube, goal: Any, *, format: str | None = None, notify: Notif
     try:
         target = _held_like(cube, read_cube(goal, puzzle=cube.puzzle, format=format, notify=notify))
     except InputError as error:
-        error.message = f"in the goal: {error.message}"
-        error.args = (error.message,)
+        reword(error, f"in the goal: {error.message}")
         raise
     # Paint each sticker with the face that the goal wants it on. Solving that cube takes every sticker there.
     paint = permute(solved(SIZES[cube.puzzle]), invert(origins(target.stickers)))

@@ -17,10 +17,15 @@ def _separates(char: str) -> bool:
     return plain(char) in _PUNCTUATION or "\u2500" <= char <= "\u257f"  # box drawing
 
 
-def _misfit(rows: Rows) -> int:
-    """How far the number of stickers is from a cube's."""
-    count = sum(map(len, rows))
-    return min(abs(count - 54), abs(count - 24))
+def _has_filler(rows: Rows) -> bool:
+    """Whether some word is only punctuation, which would make up the numbers of a cube with stickers missing."""
+    return any(all(map(_separates, word)) for word in {word for row in rows for word in row})
+
+
+def _misfit(rows: Rows) -> tuple[int, int]:
+    """How far the number of stickers is from a cube's, and then the number of colours."""
+    stickers = [sticker for row in rows for sticker in row]
+    return min(abs(len(stickers) - 54), abs(len(stickers) - 24)), abs(len(set(stickers)) - 6)
 
 
 def split_stickers(text: str) -> Rows:
@@ -38,17 +43,17 @@ def split_stickers(text: str) -> Rows:
     def phrases(line: str) -> list[str]:
         return [phrase for part in line.split(",") if (phrase := part.strip(" \t[]()'\""))]
 
-    readings = [rows(spaced, characters)]
-    words = rows(spaced, str.split)
-    if not _COLOUR.sub("", spaced).strip():
+    if counts.keys() - separators and not _COLOUR.sub("", spaced).strip():
         return rows(spaced, _COLOUR.findall)
+    readings = [rows(spaced, characters)]
     # Stickers repeat, so a few long words are faces or rows, whatever their number.
-    readings += [found for found in (words, rows(text, phrases)) if sum(map(len, found)) > 20]
+    words = rows(spaced, str.split), rows(text, phrases), rows(text, str.split)
+    readings += [found for found in words if sum(map(len, found)) > 20 and not _has_filler(found)]
     # Punctuation stands for colours where there are not six without it. A colour comes 9 times, or 4.
-    if (missing := 6 - len(counts.keys() - separators)) > 0:
+    if (missing := 6 - sum(counts[char] > 1 for char in counts.keys() - separators)) > 0:
         for area in 9, 4:
             nearest = sorted(separators, key=lambda char: (abs(counts[char] - area), char))[:missing]
             colours = {char for char in nearest if abs(counts[char] - area) <= 1}
             if len(colours) == missing:
                 readings.append(rows(text.translate(dict.fromkeys(map(ord, separators - colours))), characters))
-    return min(readings, key=lambda found: (_misfit(found), len({sticker for row in found for sticker in row})))
+    return min(readings, key=_misfit)

@@ -33,7 +33,10 @@ def visible(text: str) -> str:
 
 def plain(text: str) -> str:
     """The text with ASCII for look-alikes of what moves are written with, such as curly primes and wide letters."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    if text.isascii():
+        return text.replace("`", "'")
+    # One character at a time, since normalising a long run of accents takes quadratic time.
+    return text.translate({ord(c): unicodedata.normalize("NFKC", c.translate(_PLAIN)) for c in set(text)})
 
 
 def without_comments(text: str) -> str:

@@ -1,0 +1,97 @@
+import pickle
+import random
+from itertools import combinations
+
+import pytest
+from writing_cubes import SOLVED, STICKERS, changed, cycled, in_order, letters, refusal, scramble
+
+from cubetable.errors import InputError
+from cubetable.formats.reading import read_cube
+
+POCKET = letters("", 2)
+TWIST, FLIP, SWAP = [(8, 9, 20)], [(7, 19)], [(7, 5), (19, 10)]
+
+
+@pytest.mark.parametrize(
+    ("stickers", "code", "words"),
+    [
+        (changed(SOLVED, _7="F"), "colour-count", 'sticker 8 (on U, at the UF edge) were "U", not "F"'),
+        (changed(STICKERS, _4="F"), "colour-count", 'sticker 5 (the U centre) were "U", not "F"'),
+        (changed(POCKET, _0="?"), "colour-count", 'sticker 1 (on U, at the UBL corner) were "U", not "?"'),
+        ("U" * 54, "colour-count", "1 colour in all"),
+        (cycled(SOLVED, (4, 19)), "duplicate-centre", "centres of U and F"),
+        (cycled(SOLVED, (7, 25)), "impossible-piece", 'UF edge ("F" on F, "F" on U) has one colour twice'),
+        (cycled(SOLVED, (19, 34)), "impossible-piece", "opposite faces"),
+        (cycled(SOLVED, (9, 20)), "impossible-piece", "mirror image"),
+        (cycled(POCKET, (4, 9)), "impossible-piece", 'UFR corner ("U" on U, "F" on R, "R" on F) is the mirror'),
+        (cycled(POCKET, (14, 18)), "impossible-piece", 'DBL corner ("L" on D, "B" on B, "D" on L) is the mirror'),
+        (cycled(SOLVED, (19, 16)), "duplicate-piece", "is the same as the UR edge"),
+        (cycled(SOLVED, *TWIST), "twisted-corner", 'UFR corner ("F" on U, "U" on R, "R" on F) is twisted clockwise'),
+        (cycled(POCKET, (3, 9, 4)), "twisted-corner", "twisted anticlockwise"),
+        (cycled(STICKERS, *TWIST), "twisted-corner", "could be any"),
+        (cycled(SOLVED, *FLIP), "flipped-edge", "the UF edge"),
+        (cycled(SOLVED, *SWAP), "parity", "the UF edge and the UR edge have changed places"),
+    ],
+)
+def test_each_fault_is_named_with_its_stickers(stickers, code, words):
+    error = refusal(stickers)
+    assert error.code == code and words in error.message
+    assert ("taken apart" in error.message) == (code in ("twisted-corner", "flipped-edge", "parity"))
+
+
+def test_the_first_fault_in_order_is_given():
+    faults = [("parity", SWAP), ("flipped-edge", [(3, 37)]), ("twisted-corner", TWIST)]
+    faults += [("duplicate-piece", [(46, 43)]), ("impossible-piece", [(26, 15)]), ("duplicate-centre", [(13, 23)])]
+    stickers = SOLVED
+    for code, cycles in faults:
+        stickers = cycled(stickers, *cycles)
+        assert refusal(stickers).code == code
+    assert refusal(changed(stickers, _0="D")).code == "colour-count"
+    assert refusal(stickers[1:]).code == "length"
+
+
+def test_a_2x2_may_have_two_corners_exchanged_but_not_a_corner_twice():
+    assert read_cube(cycled(POCKET, (3, 2), (4, 8), (9, 17))).puzzle == "2x2"
+    twins = changed(POCKET, _8="R", _17="F", _15="D", _22="B", _7="L")  # UFR at UFL, and DBL at DBR
+    assert refusal(changed(twins, _22="L", _7="B")).code == "duplicate-piece"
+
+
+def test_stickers_are_numbered_as_they_were_written():
+    assert "sticker 11 (on L" in refusal(changed(in_order(SOLVED, "ULFRBD"), _10="D"), format="ulfrbd").message
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_any_one_changed_sticker_is_refused_and_found(size):
+    stickers = letters(scramble(random.Random(size)), size)
+    for position, right in enumerate(stickers):
+        for wrong in set("URFDLBM") - {right}:
+            error = refusal(changed(stickers, **{f"_{position}": wrong}))
+            assert error.code == "colour-count" and position in error.suspects
+            assert f"sticker {position + 1} (" in error.message and f'were "{right}", not "{wrong}"' in error.message
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_two_exchanged_stickers_are_a_legal_cube_or_among_the_repairs(size):
+    rng = random.Random(size)
+    refused = 0
+    for first, second in rng.sample(list(combinations(range(6 * size * size), 2)), 60):
+        text = cycled(letters(scramble(rng), size), (first, second))
+        try:
+            cube = read_cube(text)
+        except InputError as error:
+            refused += 1
+            assert {first, second} <= error.suspects or f" {first + 1} and {second + 1}" in error.message
+        else:
+            assert "".join(cube.colours[face] for face in cube.stickers) == text
+    assert refused > 40
+
+
+def test_a_message_never_carries_a_control_character():
+    assert refusal(changed(STICKERS, _0="\x1b")).message.isprintable()
+    assert refusal("R \x1b[2J").message.isprintable()
+
+
+def test_the_error_crosses_to_another_process_whole():
+    error = refusal(changed(STICKERS, _7="F"))
+    copy = pickle.loads(pickle.dumps(error))
+    assert (str(copy), copy.code, copy.suspects) == (error.message, "colour-count", {7})

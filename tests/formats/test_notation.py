@@ -1,0 +1,185 @@
+import random
+import tracemalloc
+
+import pytest
+from writing_cubes import SCRAMBLE, STICKERS, notices, refusal, same, scramble
+
+from cubetable.cube.geometry import FACES
+from cubetable.errors import InputError
+from cubetable.formats.limits import MAX_MOVES, MAX_NESTING, MAX_TEXT
+from cubetable.formats.notation import sticker_permutation
+from cubetable.formats.reading import read_cube
+
+
+def test_face_turns_give_the_published_stickers():
+    assert "".join(FACES[face] for face in read_cube(SCRAMBLE).stickers) == STICKERS
+
+
+@pytest.mark.parametrize("puzzle", ["3x3", "2x2"])
+def test_the_quick_path_agrees_with_the_parser(puzzle):
+    rng = random.Random(1)
+    for length in range(1, 30):
+        moves = scramble(rng, length)
+        assert read_cube(moves, puzzle=puzzle) == read_cube(f"({moves})", puzzle=puzzle)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("RU'F2", "R U' F2"),
+        ("R,U', F2,", "R U' F2"),
+        ("R2' U'2", "R2 U2"),
+        ("U2R", "U2 R"),
+        ("R4 U5 F3' D0", "U F"),
+        ("\ufeffR\u00a0U\u2003F\u200bD\u2028L\r\nB\u200e", "R U F D L B"),
+        ("Ｒ Ｕ２ F²", "R U2 F2"),
+        ("“R U’”", "R U'"),
+        ("Rw U", "L U"),
+        ("r U", "L U"),
+        ("M", "R L'"),
+        ("E", "U D'"),
+        ("S", "F' B"),
+        ("R y", "F"),
+        ("U x", "B"),
+        ("U z", "R"),
+        ("x y2 z'", ""),
+        ("(R U')3", "R U' R U' R U'"),
+        ("(R, U, F)2", "R U F R U F"),
+        ("R (U F) D", "R U F D"),
+        ("(R (U F)2)'", "F' U' F' U' R'"),
+        ("(R U)2' (F D)'2", "U' R' U' R' D' F' D' F'"),
+        ("(R U)105 F", "F"),
+        ("[R, U]", "R U R' U'"),
+        ("[R: U]2", "R U2 R'"),
+        ("[F: [R, U]]'", "F U R U' R' F'"),
+        ("[(R, U), F]", "R U F U' R' F'"),
+        ("R // U (\nF /* D */ L // it's done", "R F L"),
+        ("R // U\rF", "R F"),
+        *[(f"(R U){times}", "R U R U R U") for times in ("x3", "×3", "*3", " ×3", " * 3")],
+        ("(R U)×2 [F, D]*2", "R U R U F D F' D' F D F' D'"),
+        ("(R U)'x3", "U' R' U' R' U' R'"),
+        ("(R U)x12", " ".join(["R U"] * 12)),
+        ("(R U)x", "R B"),
+        ("(R U) x'", "R F"),
+        ("U1 R3 F2 (3f*)", "U R' F2"),
+        ("D3F1L2", "D' F L2"),
+        ("R- U F-", "R' U F'"),
+        ("R U . F2 (21f)", "R U F2"),
+        ("R U (24q)\n", "R U"),
+        ("(0f*)", ""),
+        ("3. 14.27   D2 L' B", "D2 L' B"),
+        ("3. 1:04.52\tD2 L'", "D2 L'"),
+        ("3. 16.27+ D2", "D2"),
+        ("3. DNF(14.27) F D2", "F D2"),
+        ("3. DNF(1:04.52)[pop] D2", "D2"),
+        ("3. (9.81) (R U)2", "R U R U"),
+        ("3. 14.27[R U // was [so] bad @ 10] [R, U] F", "R U R' U' F"),
+        ("3. 14.27[oops :[ ] R", "R"),
+        ("3. 14.27   D2 L'   @2025-01-31 18:04:11", "D2 L'"),
+        ("3. 16.27+[PLL skip] D2 @ Jan 31, 2025", "D2"),
+        ("14.27 D2", "D2"),
+        ("12. D2", "D2"),
+        ("D2 L @2025-01-31", "D2 L"),
+        (["R", "U'", "F2"], "R U' F2"),
+        ('["R", "U\'"]', "R U'"),
+        (["R", "U'"] * 12, "R U' " * 12),
+    ],
+)
+def test_moves_as_people_write_them(text, plain):
+    assert same(text, plain)
+
+
+@pytest.mark.parametrize("prime", "’‘‛´`′‵ʹʻʼˈ＇\u0301−–")
+def test_look_alikes_of_the_prime(prime):
+    assert same(f"R{prime} U{prime}2 (F D){prime}", "R' U2 D' F'")
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        *[("unknown-move", text) for text in ("R Q", "U 2R", "U 2", "3Rw", "R X", "m", "R+", "rw", "R \udc92", "hi")],
+        ("unknown-move", "R U2 F' L D B2 U' " * 4 + "Q"),
+        ("unknown-move", "R1 U2 F3 R2 U3 F1 R3 U1 F2 R1 U2 Q3"),
+        ("unknown-move", "(3f*) R"),
+        ("unknown-move", "1. 9.81 R\n2. 9.92 U"),
+        *[("syntax", text) for text in ("(R", "R)", "[R, U", "(R]", "[R, U)", "R: U", "[R U]", "[R, ]", "(R: U)")],
+        *[("syntax", text) for text in ("[R, U, F]", "[R: U, F]", "R''", "R '", "R /* U", "(R)*", ",", "()", "R / U")],
+    ],
+)
+def test_mistakes(code, text):
+    assert refusal(text).code == code
+
+
+@pytest.mark.parametrize("text", ["(R U)x2", "(R U) x3", "[R, U]x2", "(R U) x6", "(R U)x1", "(R U)3x"])
+def test_a_repeat_that_could_be_a_rotation_names_both_readings(text):
+    error = refusal(text)
+    assert error.code == "syntax" and "repeat" in error.message and "rotat" in error.message
+
+
+def test_a_spaced_x2_is_a_rotation_and_says_so():
+    assert same("(R U) x2", "R D")
+    assert "rotation" in notices("(R U) x2")[0]
+
+
+def test_a_notice_says_when_every_turn_was_read_as_wide():
+    assert "wide" in notices("r u r' y u'")[0]
+    assert notices("r U r'") == notices("x y") == notices("r M") == []
+
+
+def test_on_a_2x2_a_wide_turn_is_a_rotation_and_a_slice_is_refused():
+    assert read_cube("U Rw f'", puzzle="2x2") == read_cube("U x z'", puzzle="2x2")
+    assert refusal("R M", puzzle="2x2").code == "unknown-move"
+
+
+def test_a_2x2_is_solved_as_it_is_held():
+    assert same("L", "R", puzzle="2x2")
+    assert read_cube("L", puzzle="2x2").colours == tuple("BRUFLD")
+
+
+def test_moves_are_refused_for_the_binary_2x2():
+    for text in "R U", "":
+        assert "24 zeros and ones" in refusal(text, puzzle="binary2x2").message
+
+
+def test_no_moves_are_a_solved_cube_only_where_that_hides_no_mistake():
+    assert read_cube("") == read_cube(" \n") == read_cube("R R'")
+    assert "solved" in notices("// R U")[0]
+    assert {refusal(source).code for source in ([], [""], [[]])} == {refusal("", format="stickers").code} == {"length"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "((((R U)999)999)999)999",
+        f"(R){MAX_MOVES} U",
+        "[" * 30 + "R" + ", U]" * 30,
+        "(" * (MAX_NESTING + 1) + "R" + ")" * (MAX_NESTING + 1),
+        "[" * 50_000,
+        "[" * 50_000 + "0",
+        "R" + "9" * 5000,
+        "(R)x" + "9" * 5000,
+        "R2" * (MAX_TEXT // 2) + "U",
+    ],
+    ids=lambda text: text[:20],
+)
+def test_past_a_limit_nothing_is_written_out(text):
+    read_cube("(R)")
+    tracemalloc.start()
+    try:
+        assert refusal(text).code == "too-large"
+        assert tracemalloc.get_traced_memory()[1] < 5e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_limits_themselves_are_allowed():
+    assert same(f"(R){MAX_MOVES - 1} U", "R' U")
+    assert same("(" * MAX_NESTING + "R" + ")" * MAX_NESTING, "R")
+    assert same("R".ljust(MAX_TEXT), "R")
+
+
+def test_sticker_permutation_takes_any_notation_and_only_moves():
+    assert sticker_permutation("x", 3) == sticker_permutation("R M’ L’", 3) != bytes(range(54))
+    assert sticker_permutation("U" * 24, 2) == bytes(range(24))
+    with pytest.raises(InputError, match="not a move"):
+        sticker_permutation("R Q", 3)
