@@ -1,5 +1,6 @@
 """Where packed tables come from: a folder, or a web server that may fail at any moment."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -129,7 +130,7 @@ class Server:
 
 def source_at(address: str) -> Folder | Server:
     if "://" not in address:
-        return Folder(Path(address).expanduser())
+        return Folder(Path(os.path.expanduser(address)))
     try:
         url = parse_url(address)
         if url.scheme == "file":

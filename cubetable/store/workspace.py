@@ -36,6 +36,8 @@ def _lock(folder: Path, name: str) -> FileLock:
 
 def sweep(folder: Path) -> None:
     """Clear what killed processes left behind, as far as we may."""
+    if not os.path.isdir(bookkeeping(folder)):
+        return
     for path in bookkeeping(folder).glob("*.*"):
         with suppress(OSError):  # such as Timeout, when its owner is alive
             stale = path.suffix == ".download" and time.time() - path.stat().st_mtime > _DOWNLOADS_KEPT
