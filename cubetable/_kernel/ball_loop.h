@@ -37,7 +37,7 @@ static void flush_walk(Walk *walk) {
 INLINE void record(Walk *walk, Cube cube, unsigned distance) {
     const Ball *ball = walk->ball;
     unsigned base = ball->radius - 2;
-    Fold fold = corner_fold(&ball->lookups, cube);
+    Fold fold = *corner_fold(&ball->lookups, cube);
     cube = folded(&ball->lookups, cube, fold);
     for (uint64_t rest = ball->own_symmetries[fold.row] & ALL_SYMMETRIES; rest; rest &= rest - 1) {
         uint64_t hash = hash_of(conjugate(cube, ball->lookups.symmetries + lowest_bit(rest)));

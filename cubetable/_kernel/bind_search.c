@@ -137,7 +137,7 @@ static PyObject *search_run(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "OId", &capsule, &thread, &seconds)) return NULL;
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
     if (!held || !require(thread < held->threads && held->search.tasks, "no such thread, or no length")) return NULL;
-    if (!held->workers[thread] && (held->workers[thread] = worker_new()) == NULL) return PyErr_NoMemory();
+    if (!held->workers[thread] && (held->workers[thread] = worker_new(&held->search.tables->lookups)) == NULL) return PyErr_NoMemory();
     Worker *worker = held->workers[thread];
     if (!require(!worker->busy, "the search is running")) return NULL;
     Outcome outcome;

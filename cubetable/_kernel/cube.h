@@ -5,7 +5,7 @@
  *   Cube conjugate(cube, symmetry)          the cube as seen after turning or mirroring all of space
  *   bool equal(a, b)
  *   uint64_t corners_of(cube)               a byte a slot
- *   uint32_t edge_bits(cube, bit)           that bit of each edge slot's byte
+ *   uint32_t edge_bits(cube, bit)           that bit of each edge slot's byte; likewise corner_bits
  *   EdgePattern edge_pattern(cube, symmetry)   of the conjugate, and cheaper than making it
  */
 #pragma once

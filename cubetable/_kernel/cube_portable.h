@@ -50,11 +50,14 @@ INLINE Cube conjugate(Cube cube, const Symmetry *symmetry) {
 
 INLINE uint64_t corners_of(Cube cube) { return read_word(cube.slots + CORNER_LANE); }
 
-INLINE uint32_t edge_bits(Cube cube, unsigned bit) {
-    uint32_t bits = 0;
-    for (unsigned slot = 0; slot < EDGES; slot++) bits |= (uint32_t)(cube.slots[slot] >> bit & 1) << slot;
-    return bits;
+/* The product moves that bit of each of eight bytes into the top byte. */
+INLINE uint32_t bits_of(const uint8_t *bytes, unsigned bit) {
+    return (uint32_t)((read_word(bytes) >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56);
 }
+
+INLINE uint32_t edge_bits(Cube cube, unsigned bit) { return bits_of(cube.slots, bit) | bits_of(cube.slots + 4, bit) << 4; }
+
+INLINE uint32_t corner_bits(Cube cube, unsigned bit) { return bits_of(cube.slots + CORNER_LANE, bit); }
 
 INLINE EdgePattern edge_pattern(Cube cube, const Symmetry *symmetry) {
     static const uint32_t flag_of_slice[4] = {1, 1 << 6, 0, 0};

@@ -32,6 +32,8 @@ INLINE bool equal(Cube a, Cube b) { return bits_of(same(a, b), 7) == UINT32_MAX;
 
 INLINE uint32_t edge_bits(Cube cube, unsigned bit) { return bits_of(cube, bit) & 0xFFF; }
 
+INLINE uint32_t corner_bits(Cube cube, unsigned bit) { return bits_of(cube, bit) >> CORNER_LANE & 0xFF; }
+
 INLINE EdgePattern edge_pattern(Cube cube, const Symmetry *symmetry) {
     /* The low lane gets slots 0-5, then 0-9; the high lane 6-11 twice. So the flips lie in a row from byte 6. */
     Cube moved = shuffle(edges_twice(cube), load(symmetry->flag_source));

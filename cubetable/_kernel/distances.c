@@ -18,7 +18,7 @@ static int deepen(const Body *body, Search *search, Worker *worker, unsigned bou
 ptrdiff_t find_distances(const Body *body, const OptimalTables *tables, const uint8_t *cubes, uint8_t *distances,
                          size_t count, Patience patience) {
     const double start = now();
-    Worker *worker = worker_new();
+    Worker *worker = worker_new(&tables->lookups);
     if (!worker) return -1;
     size_t done = 0;
     int distance = 0;

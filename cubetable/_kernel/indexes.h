@@ -3,11 +3,6 @@
 
 #include "cube.h"
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
-/* The low bits of eight bytes, gathered into one. */
-INLINE unsigned gather_bits(uint64_t bytes) { return (unsigned)((bytes & EACH_BYTE) * 0x0102040810204080 >> 56); }
-
 INLINE unsigned twist_of(uint64_t corners) {
     /* The product leaves the base-3 value of slots 0-3 in byte 3, and that of slots 4-6 in byte 7. */
     uint64_t sums = (corners >> 4 & 0x0003030303030303) * 0x0103091B;
@@ -16,7 +11,7 @@ INLINE unsigned twist_of(uint64_t corners) {
 
 /* Three bits of each of eight bytes: the first four in bits 0-11, the rest in bits 32-43. */
 INLINE uint64_t gather_pieces(uint64_t slots) {
-    slots &= 7 * EACH_BYTE;
+    slots &= 0x0707070707070707;
     slots = (slots | slots >> 5) & 0x003F003F003F003F;
     return (slots | slots >> 10) & 0x00000FFF00000FFF;
 }
@@ -26,9 +21,9 @@ INLINE unsigned order_of(const Lookups *lookups, uint64_t slots) {
     return (unsigned)lookups->ranks->order_head[(uint32_t)pieces] + lookups->ranks->order_tail[pieces >> 32];
 }
 
-INLINE Fold corner_fold(const Lookups *lookups, Cube cube) {
-    uint64_t corners = corners_of(cube);
-    return lookups->corner_folds[lookups->ranks->tetrad[gather_bits(corners >> 2)] * (unsigned)TWISTS + twist_of(corners)];
+INLINE const Fold *corner_fold(const Lookups *lookups, Cube cube) {
+    unsigned tetrad = lookups->ranks->tetrad[corner_bits(cube, 2)];
+    return lookups->corner_folds + (tetrad * TWISTS + twist_of(corners_of(cube)));
 }
 
 INLINE Fold order_fold(const Lookups *lookups, Cube cube) {
@@ -62,7 +57,7 @@ INLINE uint64_t hash_of(Cube folded_cube) {
 }
 
 INLINE uint64_t near_hash(const Lookups *lookups, Cube cube) {
-    return hash_of(folded(lookups, cube, corner_fold(lookups, cube)));
+    return hash_of(folded(lookups, cube, *corner_fold(lookups, cube)));
 }
 
 INLINE size_t first_phase_index(const Lookups *lookups, Cube cube) {

@@ -21,13 +21,13 @@
 #include <intrin.h>
 #define INLINE static __forceinline
 
-INLINE void prefetch(const void *at) {
 #ifdef HAVE_AVX2_BODY
-    _mm_prefetch((const char *)at, _MM_HINT_T1);
+INLINE void prefetch(const void *at) { _mm_prefetch((const char *)at, _MM_HINT_T1); }
+INLINE void prefetch_closely(const void *at) { _mm_prefetch((const char *)at, _MM_HINT_T0); }
 #else
-    __prefetch(at);
+#define prefetch __prefetch
+#define prefetch_closely __prefetch
 #endif
-}
 
 INLINE unsigned lowest_bit(uint64_t bits) {
     unsigned long index;
@@ -47,11 +47,10 @@ INLINE bool shared_replace(uint64_t *at, uint64_t old, uint64_t value) {
 #else
 #define INLINE static inline __attribute__((always_inline))
 
-#ifndef HINT
-#define HINT 2
-#endif
 /* Into the second-level cache: a line that is read once should not push the nodes out of the first. */
-INLINE void prefetch(const void *at) { __builtin_prefetch(at, 0, HINT); }
+INLINE void prefetch(const void *at) { __builtin_prefetch(at, 0, 2); }
+
+INLINE void prefetch_closely(const void *at) { __builtin_prefetch(at); }
 
 INLINE unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 

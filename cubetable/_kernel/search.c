@@ -26,9 +26,23 @@ bool is_legal(const uint8_t *cube) {
     return parity >= 0 && parity == parity_of(cube + CORNER_LANE, CORNERS, 3);
 }
 
-Worker *worker_new(void) {
-    Worker *worker = malloc(sizeof *worker);
+/* Memory that starts on a cache line. The byte before it says how far in that is. MSVC has no aligned_alloc. */
+static void *allocate_lines(size_t size) {
+    uint8_t *memory = malloc(size + 64);
+    if (!memory) return NULL;
+    uint8_t skipped = (uint8_t)(64 - (uintptr_t)memory % 64);
+    memory[skipped - 1] = skipped;
+    return memory + skipped;
+}
+
+static void free_lines(void *lines) {
+    if (lines) free((uint8_t *)lines - ((uint8_t *)lines)[-1]);
+}
+
+Worker *worker_new(const Lookups *lookups) {
+    Worker *worker = allocate_lines(sizeof *worker);
     if (!worker) return NULL;
+    memcpy(worker->pipeline.move_cubes, lookups->moves, sizeof worker->pipeline.move_cubes);
     worker->stack = NULL;
     worker->capacity = 0;
     worker->probes = 0;
@@ -38,14 +52,14 @@ Worker *worker_new(void) {
 }
 
 void worker_free(Worker *worker) {
-    if (worker) free(worker->stack);
-    free(worker);
+    if (worker) free_lines(worker->stack);
+    free_lines(worker);
 }
 
 void worker_clear(Worker *worker) {
     worker->height = 0;
-    worker->batches[0].count = worker->batches[1].count = worker->newer = 0;
-    worker->face_probe_count = worker->move_probe_count = worker->suspect_count = worker->found_count = 0;
+    worker->pipeline.newer = worker->pipeline.moves = worker->pipeline.count = 0;
+    worker->suspect_count = worker->found_count = 0;
     worker->counted_task = 0;
     worker->counted_nodes = 0;
 }
@@ -53,8 +67,10 @@ void worker_clear(Worker *worker) {
 bool worker_reserve(Worker *worker, size_t nodes) {
     if (worker->height + nodes <= worker->capacity) return true;
     size_t capacity = 2 * worker->height + nodes;
-    Node *stack = realloc(worker->stack, capacity * sizeof *stack);
+    Node *stack = allocate_lines(capacity * sizeof *stack);
     if (!stack) return false;
+    if (worker->height) memcpy(stack, worker->stack, worker->height * sizeof *stack);
+    free_lines(worker->stack);
     worker->stack = stack;
     worker->capacity = capacity;
     return true;

@@ -6,13 +6,11 @@
 
 #include "tables.h"
 
-#ifndef BATCHN
-#define BATCHN 32
-#endif
 enum {
     MAX_PREFIX = 4,
-    BATCH = BATCHN, /* nodes expanded together, so that their cache misses overlap */
+    BATCH = 40, /* nodes expanded together */
     MAX_CHILDREN = BATCH * MOVES,
+    MAX_PROBES = MAX_CHILDREN + BATCH * FACES,
     SIFT_BATCH = 64,
     MAX_SUSPECTS = SIFT_BATCH + 2 * MAX_CHILDREN,
     ROOT_BATCH = 8,
@@ -25,39 +23,46 @@ typedef struct {
     uint32_t place; /* in the list before it was sorted */
 } Task;
 
-/* Side 0 is the cube, whose moves begin the solution. Side 1 is its inverse, whose moves, undone, end it. */
+/* A solution grows from both ends. End 0 is the cube, whose moves begin it. End 1 is the cube's inverse, whose moves,
+ * undone, finish it. A node lists its two *sides* with the one that was turned last, or is being turned, first. */
 typedef struct {
     uint8_t sides[2][CUBE_BYTES];
-    uint8_t face_bounds[2][8];      /* by face: the other side's bound after a quarter turn of this side, or 0 */
-    uint8_t path[MAX_LENGTH];       /* 2 * move + side, since the task's moves */
+    uint8_t path[MAX_LENGTH]; /* 2 * move + end, since the task's moves */
     uint16_t task;
-    uint8_t steps, left;            /* moves in the path, and the length still to go */
-    uint8_t bounds[2];              /* from the pattern table, or 0 */
-    uint8_t quarters[2], halves[2]; /* the faces that each side may still turn that far */
-    uint8_t side;                   /* the one whose turns are being probed */
-    uint8_t looked;                 /* whether the turns of the other side have been, too */
+    uint8_t end;         /* that side 0 is */
+    uint8_t steps, left; /* moves in the path, and the length still to go */
+    uint8_t bounds[2];   /* from the pattern table, or 0 */
+    uint8_t faces[2];    /* that each side may turn next */
+    uint8_t unused[19];  /* fills two cache lines */
 } Node;
 
-/* A pattern entry on its way from memory. */
+enum { NODE_TAIL = 48 }; /* the bytes from `path` to `unused`, rounded up to whole vectors */
+
+/* A probe for a child that has not been made yet. Its fields share one word, so that one sum sets several. */
+typedef uint64_t Candidate;
+enum {
+    FIRST = 0, /* this and SECOND, of 16 bits: where in the Pipeline the two cubes are whose product is probed */
+    SECOND = 16,
+    LIMIT = 32, /* the highest code that lets the child live */
+    MOVE = 40,
+    LEFT = 48,        /* after the move */
+    OTHER_BOUND = 56, /* of the side that is not turned */
+};
+
+/* Two batches of nodes, and their probes: first the older one's `moves`, then the newer one's faces. */
 typedef struct {
-    const uint8_t *at;
-    uint8_t shift, parent, move, left, other_bound;
-} Probe;
+    Node batches[2][BATCH];
+    uint8_t move_cubes[MOVES][CUBE_BYTES];
+    Candidate candidates[MAX_PROBES + 1];
+    const uint8_t *addresses[MAX_PROBES];
+    uint8_t shifts[MAX_PROBES];
+    unsigned newer, moves, count;
+} Pipeline;
 
 typedef struct {
-    Node parents[BATCH];
-    unsigned count;
-} Batch;
-
-typedef struct {
+    Pipeline pipeline;
     Node *stack;
     size_t height, capacity;
-
-    /* Two batches are in flight: one waits for the probes of its faces, the other for those of its moves. */
-    Batch batches[2];
-    unsigned newer;
-    Probe face_probes[BATCH * FACES], move_probes[MAX_CHILDREN];
-    unsigned face_probe_count, move_probe_count;
 
     Node suspects[MAX_SUSPECTS]; /* nodes that the pattern table cannot tell from solved */
     unsigned suspect_count;
@@ -88,7 +93,7 @@ unsigned corner_parity(const uint8_t *cube);
 bool is_legal(const uint8_t *cube);
 
 /* These return NULL or false when memory runs out. */
-Worker *worker_new(void);
+Worker *worker_new(const Lookups *lookups);
 void worker_free(Worker *worker);
 void worker_clear(Worker *worker);
 bool worker_reserve(Worker *worker, size_t nodes);
