@@ -9,24 +9,20 @@ Its named groups are `length` and, if the peer reports them, `seconds` (or `ms`)
     python benchmarks/race.py cubes.tsv --table 3x3-htm-k3 --ours threads=2 --ours threads=1
 """
 
-import re
-import shlex
-import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
 
 import click
+from common import Peer, Result, read_cubes, stickers_of, warm
 
 from cubetable.api.shelf import Shelf
-from cubetable.cube.geometry import FACES
 from cubetable.formats.reading import read_cube
 from cubetable.solvers.deepening import Query
 from cubetable.solvers.request import Request
-from cubetable.store.catalog import TWOPHASE, spec_of, with_companions
+from cubetable.store.catalog import TWOPHASE, spec_of
 
-Result = tuple[int, float, int]  # length, seconds, probes
 WARM_UP = "R U F' L2 D B' R2 U' F D2 L' B U2"
 
 
@@ -38,26 +34,13 @@ class Runner:
     results: list[Result] = field(default_factory=list)
 
 
-def stickers_of(scramble: str) -> str:
-    return "".join(FACES[face] for face in read_cube(scramble).stickers)
-
-
-def read_cubes(path: Path, length: int | None, count: int | None) -> list[tuple[str, int]]:
-    rows = [line.split("\t") for line in path.read_text().splitlines()[1:]]
-    return [(row[0], int(row[1])) for row in rows if length in (None, int(row[1]))][:count]
-
-
 def ours(tables: Path | None, table: str, options: str) -> Runner:
     """`options` is a list such as threads=2,twophase=1."""
     settings = {"threads": 1, "twophase": 0} | {k: int(v) for k, v in (each.split("=") for each in options.split(","))}
     shelf, metric = Shelf(tables, table, build=False), spec_of(table).metric
     engine = shelf.engine("3x3", metric)
     twophase = (lambda: shelf.twophase(metric)) if settings["twophase"] else None
-    names = [spec.name for spec in with_companions([table, TWOPHASE] if twophase else [table])]
-    for name in names:  # peers read their tables in before they start the clock
-        for array in spec_of(name).arrays:
-            for chunk in shelf.open(name).chunks(array):
-                chunk[::4096]
+    size = warm(shelf, [table, TWOPHASE] if twophase else [table])
 
     def solve(scramble: str) -> Result:
         stickers, probes, start = stickers_of(scramble), engine.probes, perf_counter()
@@ -66,25 +49,7 @@ def ours(tables: Path | None, table: str, options: str) -> Runner:
             raise SystemExit(f"cubetable proved nothing for {scramble}")
         return answer.length, perf_counter() - start, engine.probes - probes
 
-    return Runner(f"cubetable {table} {options}", solve, sum(spec_of(name).size for name in names))
-
-
-def peer(command: str, pattern: str, line: str, table: Path | None) -> Runner:
-    process = subprocess.Popen(shlex.split(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-    def solve(scramble: str) -> Result:
-        text, start = line.format(scramble=scramble, stickers=stickers_of(scramble)), perf_counter()
-        print(text, file=process.stdin, flush=True)
-        said = ""
-        while not (match := re.search(pattern, said)):
-            if not (more := process.stdout.readline()):
-                raise SystemExit(f"the peer ended without an answer that matches {pattern}: {said!r}")
-            said += more
-        waited, fields = perf_counter() - start, match.groupdict()
-        seconds = float(fields["ms"]) / 1000 if "ms" in fields else float(fields.get("seconds", waited))
-        return int(fields["length"]), seconds, int(fields.get("probes", 0))
-
-    return Runner(command, solve, table.stat().st_size if table else 0)
+    return Runner(f"cubetable {table} {options}", solve, size)
 
 
 def huge_pages() -> str:
@@ -108,7 +73,8 @@ def huge_pages() -> str:
 def main(cubes, tables, table, variants, commands, patterns, peer_tables, line, length, count):
     runners = [ours(tables, table, options) for options in variants]
     for number, (command, pattern) in enumerate(zip(commands, patterns, strict=True)):
-        runners.append(peer(command, pattern, line, peer_tables[number] if peer_tables else None))
+        size = peer_tables[number].stat().st_size if peer_tables else 0
+        runners.append(Runner(command, Peer(command, pattern, line).solve, size))
     for runner in runners:
         runner.solve(WARM_UP)
     print(f"huge pages: {huge_pages()}")

@@ -12,15 +12,9 @@
 #include "indexes.h"
 #include "twophase.h"
 
-#ifndef TD
-#define TD 10
-#endif
-#ifndef SL
-#define SL 8
-#endif
 enum {
-    TASK_DEPTH = TD,
-    SHORTEST_LEAD = SL, /* before a tail: few cubes have a shorter one */
+    TASK_DEPTH = 10,
+    SHORTEST_LEAD = 8,  /* before a tail: few cubes have a shorter one */
     MAX_DIGITS = 12,    /* keeps the task numbers within 64 bits; no search lives to see it */
     SIDE_QUARTERS = 0x2D << 3 | 0x2D << 12, /* R R' F F' L L' B B': the moves outside the group */
     GROUP_MOVES = ((1 << MOVES) - 1) & ~SIDE_QUARTERS,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _ALONE = 0.001  # most searches are over sooner than threads could be started
-_SLICE = 0.008
+_SLICE = 0.005
 _SLICE_PER_THREAD = 0.0005  # waking and collecting a thread costs about a twentieth of this
 
 

@@ -1,0 +1,88 @@
+"""Quick answers: --fast against two-phase peers, --timeout, and --faces RU. One thread, tables open.
+
+CUBES is a TSV with a header: a scramble, then its known shortest length in HTM. PyPI's `kociemba` is raced if it is
+installed, and a peer as in race.py if one is given:
+
+    python benchmarks/quick.py cubes.tsv --peer "./twophase -l 20 -m 10000" --line "solve {stickers}" \\
+        --pattern '(?P<ms>[\\d.e-]+)ms.*\\((?P<length>\\d+)\\)'
+"""
+
+import importlib.util
+from pathlib import Path
+from random import Random
+from statistics import mean
+from time import perf_counter
+
+import click
+from common import Peer, read_cubes, stickers_of, warm
+
+from cubetable.api.shelf import Shelf
+from cubetable.formats.reading import read_cube
+from cubetable.solvers.request import Request
+from cubetable.store.catalog import TWOPHASE
+
+BLOCK = 20  # cubes that one solver takes in a row, so that each finds its own tables in the cache
+
+
+def timed(shelf, scramble, known=None, **options):
+    stickers, start = stickers_of(scramble), perf_counter()
+    answer = shelf.answer(read_cube(stickers), Request(**options))
+    seconds = perf_counter() - start
+    if known is not None and not answer.lower_bound <= known <= answer.length:
+        raise SystemExit(f"{answer} is untrue of {scramble}, which takes {known} moves")
+    return answer.length, seconds
+
+
+def kociemba(scramble, known):
+    import kociemba
+
+    stickers, start = stickers_of(scramble), perf_counter()
+    return len(kociemba.solve(stickers).split()), perf_counter() - start
+
+
+def report(name, results, against=None):
+    lengths, times = [result[0] for result in results], [result[1] * 1000 for result in results]
+    ratio = f"{mean(times) / against:8.2f}x" if against else ""
+    print(f"{name:22}{mean(times):10.2f}{max(times):10.1f}{mean(lengths):8.2f}{max(lengths):6}{ratio}", flush=True)
+    return mean(times)
+
+
+@click.command(help=__doc__)
+@click.argument("path", metavar="CUBES", type=click.Path(exists=True, path_type=Path))
+@click.option("--tables", type=Path)
+@click.option("--peer")
+@click.option("--pattern")
+@click.option("--line", default="{scramble}")
+def main(path, tables, peer, pattern, line):
+    cubes = read_cubes(path)
+    shelves = {metric: Shelf(tables, f"3x3-{metric}-k3", build=False) for metric in ("htm", "qtm")}
+    for shelf in shelves.values():
+        warm(shelf, [shelf.table, TWOPHASE])
+    solvers = {"--fast": lambda scramble, known: timed(shelves["htm"], scramble, known, fast=True)}
+    if importlib.util.find_spec("kociemba"):
+        solvers["kociemba"] = kociemba
+    if peer:
+        running = Peer(peer, pattern, line)
+        solvers["peer"] = lambda scramble, known: running.solve(scramble)
+    results = {name: [] for name in solvers}
+    for solve in solvers.values():
+        solve(*cubes[0])
+    for first in range(0, len(cubes), BLOCK):
+        for name, solve in solvers.items():
+            results[name] += [solve(*cube) for cube in cubes[first : first + BLOCK]]
+
+    print(f"{len(cubes)} cubes, whose shortest solutions average {mean(known for _, known in cubes):.2f} moves")
+    print(f"{'':22}   mean ms    max ms  length   max   x --fast")
+    fast = report("--fast", results.pop("--fast"))
+    for name, each in results.items():
+        report(name, each, fast)
+    report("--fast, QTM", [timed(shelves["qtm"], scramble, fast=True) for scramble, _ in cubes])
+    report("--timeout 0.2", [timed(shelves["htm"], *cube, timeout=0.2) for cube in cubes])
+    random = Random(1)
+    walks = [" ".join(face + random.choice(("", "2", "'")) for face in "RU" * 100) for _ in cubes]
+    for metric, shelf in shelves.items():
+        report(f"--faces RU, {metric.upper()}", [timed(shelf, walk, faces="RU") for walk in walks])
+
+
+if __name__ == "__main__":
+    main()
