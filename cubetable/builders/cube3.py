@@ -104,7 +104,7 @@ def pattern_needs(spec: Spec, threads: int) -> tuple[int, int]:
     spilled = sum(2 * after for before, after in zip(layers, layers[1:], strict=False) if before > SPILL_KEYS)
     held = sum(2 * layer for layer in layers) - spilled
     maps = 18 * 48 * 4 * (SLICES + (1 << FLIP_BITS))
-    # The set of keys, a row of whole bytes, and the neighbours' lists.
-    each_thread = (SLICES << FLIP_BITS - 3) + 4 * spec.size // CORNER_CLASSES + 40 * layers[-1] / CORNER_CLASSES
+    # A row of whole bytes, and the neighbours' lists.
+    each_thread = 4 * spec.size // CORNER_CLASSES + 100 * layers[-1] / CORNER_CLASSES
     chunk = spec.size // spec.arrays["codes"].chunks
-    return int(spilled), int(200e6 + held + maps + threads * each_thread + 3 * chunk)  # zarr copies a chunk twice
+    return int(spilled), int(200e6 + held + maps + threads * each_thread + 1.5 * chunk)

@@ -16,12 +16,13 @@ from numpy.typing import NDArray
 
 from .._kernel import _native
 from ..store.catalog import Array
+from ..store.writing import entries_in
 from .space import Space
 from .workers import in_parallel
 
 # A layer goes to a file once the one before has this many keys, since it will have up to twelve times more.
 SPILL_KEYS = 20_000_000
-_ROWS_AT_ONCE = 4
+_KEYS_AT_ONCE = 300_000  # of the last layer, in one piece of work: enough to hide its cost, and over in an instant
 
 
 class Layer:
@@ -69,7 +70,8 @@ class Frontier:
     def _for_rows(self, rows: range, work: Callable[[int], None]) -> None:
         # The last depth takes about two thirds of the time, and each before it a third of the next.
         start, end = 3.0 ** (len(self.layers) - self._depth - 1), 3.0 ** (len(self.layers) - self._depth)
-        blocks = [rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows), _ROWS_AT_ONCE)]
+        size = min(max(_KEYS_AT_ONCE * self._space.rows // (self.layers[-1].keys + 1), 1), len(rows) // self._threads // 8 + 1)
+        blocks = [rows[at : at + size] for at in range(0, len(rows), size)]
         for block in in_parallel(lambda block: [work(row) for row in block], blocks, self._threads):
             self._progress(start + (end - start) * (block[-1] + 1) / self._space.rows)
 
@@ -111,13 +113,6 @@ class Frontier:
         for first in range(0, space.rows, rows):
             byte_counts[:] = 0
             self._for_rows(range(first, first + rows), finish)
-            histogram = entry_counts(byte_counts.sum(0).astype(np.int64), array.bits)
+            histogram = entries_in(byte_counts.sum(0).astype(np.int64), array.bits)
             histogram[0] -= rows * (array.shape[1] * per_byte - entries)
             yield chunk, histogram.tolist()
-
-
-def entry_counts(byte_counts: NDArray[np.int64], bits: int) -> NDArray[np.int64]:
-    counts = np.zeros(1 << bits, np.int64)
-    for shift in range(0, 8, bits):
-        np.add.at(counts, np.arange(256) >> shift & (1 << bits) - 1, byte_counts)
-    return counts

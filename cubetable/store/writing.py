@@ -29,7 +29,11 @@ def count_entries(data: NDArray[np.uint8], bits: int) -> NDArray[np.int64]:
     for start in range(0, even, 1 << 20):
         pairs += np.bincount(flat[start : min(even, start + (1 << 20))].view(np.uint16), minlength=1 << 16)
     square = pairs.reshape(256, 256)
-    octets = square.sum(0) + square.sum(1) + np.bincount(flat[even:], minlength=256)
+    return entries_in(square.sum(0) + square.sum(1) + np.bincount(flat[even:], minlength=256), bits)
+
+
+def entries_in(octets: NDArray[np.int64], bits: int) -> NDArray[np.int64]:
+    """How many entries have each value, given how many bytes have each."""
     counts = np.zeros(1 << bits, np.int64)
     for shift in range(0, 8, bits):
         np.add.at(counts, np.arange(256) >> shift & (1 << bits) - 1, octets)
