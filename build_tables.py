@@ -24,6 +24,10 @@ if __name__ == "__main__":
     except SystemExit as end:
         built_here = not end.code and not any(word.startswith(("--tables", "--help", "-h")) for word in arguments)
         if built_here and os.path.realpath(installed_folder() or os.devnull) != os.path.realpath(TABLES):
-            line = f'$env:CUBETABLE_TABLES = "{TABLES}"' if os.name == "nt" else f"export CUBETABLE_TABLES={shlex.quote(str(TABLES))}"
+            line = (
+                f'$env:CUBETABLE_TABLES = "{TABLES}"'
+                if os.name == "nt"
+                else f"export CUBETABLE_TABLES={shlex.quote(str(TABLES))}"
+            )
             print(f"The installed cubetable looks elsewhere for tables. To use these:\n{line}")
         raise

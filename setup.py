@@ -15,7 +15,9 @@ def extension(name: str, sources: list[Path]) -> Extension:
         depends=[path.as_posix() for path in sorted(KERNEL.glob("*.h"))],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
-        extra_compile_args=["/std:c11", "/O2"] if sys.platform == "win32" else ["-std=c11", "-O3", "-fvisibility=hidden"],
+        extra_compile_args=["/std:c11", "/O2"]
+        if sys.platform == "win32"
+        else ["-std=c11", "-O3", "-fvisibility=hidden"],
     )
 
 

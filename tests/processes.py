@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 # Only so that a fault fails a test instead of hanging it.
 DEADLINE = 60
-# Hours of search with the tests' small tables.
+# The superflip: hours of search with the tests' small tables.
 ENDLESS = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
 
 

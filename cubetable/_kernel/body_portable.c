@@ -1,4 +1,8 @@
 /* The body that runs anywhere, and the test for the other. Nothing here may use an optional instruction. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("O2") /* -O3 would unroll every loop over the pieces, and double the time to install */
+#endif
+
 #include "loops.h"
 
 const Body PORTABLE_BODY = BODY("portable");

@@ -23,5 +23,5 @@ INLINE Probe send_probe(const OptimalTables *tables, const uint8_t *slots) {
 
 INLINE unsigned probed_bound(unsigned base, Probe probe) {
     unsigned code = *probe.address >> probe.shift & 3;
-    return code ? base + code : 0;
+    return (base + code) & (0u - (code != 0)); /* without a branch */
 }

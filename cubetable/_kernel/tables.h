@@ -12,6 +12,7 @@ enum {
     ALL_FACES = (1 << FACES) - 1,
     MOVES = 3 * FACES,
     SYMMETRIES = 48,
+    UPRIGHT_SYMMETRIES = 16, /* the first ones keep the U-D axis */
 
     TETRADS = 70,
     TWISTS = 2187,

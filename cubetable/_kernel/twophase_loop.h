@@ -170,6 +170,7 @@ static void run_task(Attempt *attempt, unsigned tail, uint64_t digits) {
     if (steps < 0) return;
     attempt->tail_count = (unsigned)tail_count;
     for (attempt->view = 0; attempt->view < VIEWS; attempt->view++) {
+        if (attempt->shared->repeated >> attempt->view & 1) continue;
         Cube cube = load(attempt->shared->views[attempt->view]);
         for (int i = tail_count; i--;) cube = multiply(move_cube(&attempt->lookups, attempt->tail[i]), cube);
         for (int i = 0; i < steps; i++) cube = multiply(cube, move_cube(&attempt->lookups, attempt->path[i]));
@@ -210,10 +211,14 @@ static void begin_twophase(TwoPhase *search, const uint8_t *cube) {
     const Lookups *lookups = &search->tables->lookups;
     uint8_t inverse[CUBE_BYTES];
     invert(inverse, cube);
-    search->bound = 0;
+    search->bound = search->repeated = 0;
     for (unsigned view = 0; view < VIEWS; view++) {
         Cube seen = conjugate(load(view < 3 ? cube : inverse), lookups->symmetries + VIEW_SYMMETRIES[view % 3]);
         store(search->views[view], seen);
+        for (unsigned other = 0; other < view; other++)
+            for (unsigned upright = 0; upright < UPRIGHT_SYMMETRIES; upright++)
+                if (equal(conjugate(seen, lookups->symmetries + upright), load(search->views[other])))
+                    search->repeated |= 1u << view;
         unsigned bound = nibble(search->tables->first, first_phase_index(lookups, seen));
         if (bound > search->bound) search->bound = bound;
     }

@@ -1,7 +1,7 @@
 """The three kinds of 3x3 table: pattern, near and two-phase. `docs/method.md` says what each is for."""
 
 from collections.abc import Callable
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +101,7 @@ def pattern_needs(spec: Spec, threads: int) -> tuple[int, int]:
     assert spec.metric
     depth, keys, growth = _KEYS[spec.metric]
     layers = [keys * growth ** (each - depth) for each in range(spec.parameters["base"] + 2)]
-    spilled = sum(2 * after for before, after in zip(layers, layers[1:], strict=False) if before > SPILL_KEYS)
+    spilled = sum(2 * after for before, after in pairwise(layers) if before > SPILL_KEYS)
     held = sum(2 * layer for layer in layers) - spilled
     maps = 18 * 48 * 4 * (SLICES + (1 << FLIP_BITS))
     # A row of whole bytes, and the neighbours' lists.

@@ -57,7 +57,9 @@ class Layer:
 class Frontier:
     """Searches a space to `depth`, then gives out its table. `progress` is told the share done, roughly."""
 
-    def __init__(self, space: Space, depth: int, threads: int, scratch: Path, progress: Callable[[float], None]) -> None:
+    def __init__(
+        self, space: Space, depth: int, threads: int, scratch: Path, progress: Callable[[float], None]
+    ) -> None:
         self._space, self._threads, self._progress, self._depth = space, threads, progress, depth
         self.layers = [Layer(space.rows, None)]
         self.layers[0].put(space.solved_row, struct.pack("<HI", 0, space.solved_key + 1), 1)
@@ -70,7 +72,9 @@ class Frontier:
     def _for_rows(self, rows: range, work: Callable[[int], None]) -> None:
         # The last depth takes about two thirds of the time, and each before it a third of the next.
         start, end = 3.0 ** (len(self.layers) - self._depth - 1), 3.0 ** (len(self.layers) - self._depth)
-        size = min(max(_KEYS_AT_ONCE * self._space.rows // (self.layers[-1].keys + 1), 1), len(rows) // self._threads // 8 + 1)
+        size = min(
+            max(_KEYS_AT_ONCE * self._space.rows // (self.layers[-1].keys + 1), 1), len(rows) // self._threads // 8 + 1
+        )
         blocks = [rows[at : at + size] for at in range(0, len(rows), size)]
         for block in in_parallel(lambda block: [work(row) for row in block], blocks, self._threads):
             self._progress(start + (end - start) * (block[-1] + 1) / self._space.rows)

@@ -25,7 +25,12 @@ Examples:
 @click.option("--force", is_flag=True, help="Build a table again even if it is there and sound.")
 @tables_option
 def command(
-    names: tuple[str, ...], metric: str | None, memory: str | None, threads: int | None, force: bool, tables: Path | None
+    names: tuple[str, ...],
+    metric: str | None,
+    memory: str | None,
+    threads: int | None,
+    force: bool,
+    tables: Path | None,
 ) -> None:
     """Build tables, once.
 

@@ -68,7 +68,7 @@ def command(words: tuple[str, ...], file: str | None, as_json: bool, show: bool,
     request = Request(**{name: options[name] for name in Request._fields if name in options}).checked()
     shelf = Shelf(options["tables"], options["table"], not options["no_build"], notify)
     if bool(words) == (file is not None):
-        raise usage("give either a cube, as in: cubetable query \"R U R' F2\", or a file of cubes with --file")
+        raise usage('give either a cube, as in: cubetable query "R U R\' F2", or a file of cubes with --file')
     if file is None:
         for name in _FILE_OPTIONS:
             if options[name] not in (None, False):

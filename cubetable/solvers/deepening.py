@@ -54,7 +54,9 @@ class Query:
             if engine is None:
                 self._hurry()
             else:
-                searches = [(start, engine.search(start.stickers, self._faces, request.threads)) for start in self._starts]
+                searches = [
+                    (start, engine.search(start.stickers, self._faces, request.threads)) for start in self._starts
+                ]
                 if not any(search for _, search in searches):
                     return self._found.unsolvable()
                 self._deepen([(start, search) for start, search in searches if search])

@@ -61,7 +61,7 @@ class Request(NamedTuple):
         usual = ALL_FACES if puzzle == "3x3" else POCKET_FACES
         if self.faces is None:
             return usual
-        letters = set("".join(map(str, self.faces)).upper().replace(",", "").replace(" ", ""))
+        letters = set(self.faces.upper()) - {",", " "} if isinstance(self.faces, str) else set()
         if not letters or not letters <= set(FACES):
             raise usage(f"--faces takes letters from {FACES}, such as RU, not {self.faces!r}")
         mask = sum(1 << FACES.index(letter) for letter in letters)

@@ -18,7 +18,13 @@ _GROWTH = {"htm": 13, "qtm": 85}  # each length that is searched takes this many
 
 class Shortcut:
     def __init__(
-        self, engine: TwoPhaseEngine, starts: list[Start], request: Request, metric: str, found: Findings, deadline: float
+        self,
+        engine: TwoPhaseEngine,
+        starts: list[Start],
+        request: Request,
+        metric: str,
+        found: Findings,
+        deadline: float,
     ) -> None:
         self._request, self._metric, self._found, self._deadline = request, metric, found, deadline
         self._searches = [(start, TwoPhaseSearch(engine, start.stickers, request.threads)) for start in starts]

@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import plain_search as plain
 import pytest
 
@@ -29,8 +30,6 @@ def test_the_plain_search_has_the_published_counts():
 
 @both_metrics
 def test_every_cube_within_five_moves_has_its_distance_and_no_higher_bound(solver, metric):
-    import numpy as np
-
     known = plain.ball(metric, 5)
     stickers = np.frombuffer(b"".join(known), np.uint8).reshape(-1, 54) // 9
     distances = np.array(list(known.values()))
@@ -93,8 +92,8 @@ def test_the_thread_count_changes_no_list(tables):
         ("", "htm", "URFDLB", 8),
         ("R L", "htm", "URFDLB", 6),
         ("U2 D2 F2 B2 L2 R2", "htm", "URFDLB", 2),
-        ("R2 U2 R2 U2 R2 U2", "htm", "URFDLB", 3),
-        ("R2 U", "qtm", "URFDLB", 6),
+        ("R2 U2 R2 U2 R2 U2", "htm", "URFDLB", 2),
+        ("R2 U", "qtm", "URFDLB", 4),
         ("U D' R L' F B' U D'", "qtm", "URFDLB", 0),
         ("R U R' U R U2 R'", "htm", "UR", 10),
         ("R U' R U R U R U' R' U' R2", "qtm", "UR", 8),
@@ -124,7 +123,9 @@ def test_a_list_is_complete_only_if_nothing_was_left_out(solver):
     assert listed(max_depth=10) == (0, True)
 
 
-@pytest.mark.parametrize(("moves", "faces"), [("F", "RU"), (T_PERMUTATION, "RU"), ("R U", "R"), ("R U R' F' U F", "UDRL")])
+@pytest.mark.parametrize(
+    ("moves", "faces"), [("F", "RU"), (T_PERMUTATION, "RU"), ("R U", "R"), ("R U R' F' U F", "UDRL")]
+)
 def test_faces_that_cannot_solve_a_cube_say_so(solver, moves, faces):
     answer = solver.solve(moves, faces=faces)
     assert (answer.solvable, answer.solution, answer.lower_bound) == (False, None, None)

@@ -6,10 +6,10 @@ from random import Random
 
 import plain_search as plain
 import pytest
+from processes import ENDLESS as SUPERFLIP
 
 import cubetable
 
-SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
 both_metrics = pytest.mark.parametrize("metric", ["htm", "qtm"])
 
 
