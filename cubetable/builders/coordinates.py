@@ -6,9 +6,10 @@ This is the readable twin of the kernel's `cube.h` and `indexes.h`.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, permutations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from ..cube.geometry import SYMMETRIES, Permutation, invert
 from ..cube.state import solved
 from ..store.catalog import FLIP_BITS, TWISTS
 
-Cubes = NDArray[np.uint8]  # of shape (..., 32)
+Cubes = NDArray[Any]  # uint8, of shape (..., 32)
 Values = NDArray[np.int64]
 
 SOLVED = np.frombuffer(pieces.SOLVED, np.uint8)
@@ -28,8 +29,9 @@ _MODULI = np.repeat(np.array([0x20, 0x30], np.uint8), 16)
 
 
 def _oriented(cubes: Cubes, orientations: Cubes) -> Cubes:
-    total = cubes + orientations
-    return np.minimum(total, total - _MODULI)  # below the modulus, the difference wraps round and loses
+    total: Cubes = cubes + orientations
+    np.minimum(total, total - _MODULI, out=total)  # below the modulus, the difference wraps round and loses
+    return total
 
 
 def multiply(cubes: Cubes, move: Cubes) -> Cubes:
@@ -42,7 +44,8 @@ def move_cubes() -> Cubes:
     return np.array([list(pieces.pack(moves.turn(solved(3), [move]))) for move in range(18)], np.uint8)
 
 
-class Conjugation(NamedTuple):
+@dataclass(frozen=True)
+class Conjugation:
     """A symmetry, as it acts on packed cubes. `tables.h` explains the four arrays."""
 
     source: Cubes
@@ -83,7 +86,7 @@ def conjugations(undone: bool = False) -> list[Conjugation]:
 
 def _number(digits: NDArray[np.integer], radix: int) -> Values:
     """The last axis as the digits of a number, the least first."""
-    return digits @ radix ** np.arange(digits.shape[-1], dtype=np.int64)  # type: ignore[no-any-return]
+    return digits @ radix ** np.arange(digits.shape[-1], dtype=np.int64)
 
 
 class Ranking:
@@ -93,7 +96,7 @@ class Ranking:
     first half depends on that second half alone.
     """
 
-    def __init__(self, rows: NDArray[np.uint8], key: Callable[[NDArray[np.uint8]], Values]) -> None:
+    def __init__(self, rows: NDArray[Any], key: Callable[[NDArray[Any]], Values]) -> None:
         self.rows, self._key = rows, key
         heads, tails = map(key, np.split(rows, 2, axis=1))
         self.head, self.tail = np.zeros((2, 4096), np.int64)
@@ -101,7 +104,7 @@ class Ranking:
         self.head[found] = firsts
         self.tail[tails] = np.arange(len(rows)) - self.head[heads]
 
-    def __call__(self, rows: NDArray[np.uint8]) -> Values:
+    def __call__(self, rows: NDArray[Any]) -> Values:
         heads, tails = map(self._key, np.split(rows, 2, axis=-1))
         return self.head[heads] + self.tail[tails]
 
@@ -143,7 +146,7 @@ def _pieces_of(groups: NDArray[np.integer]) -> Values:
 
 
 def _bits(masks: Values, count: int) -> Values:
-    return masks[:, None] >> np.arange(count) & 1
+    return np.asarray(masks[:, None] >> np.arange(count) & 1)
 
 
 def _orientations(slots: int, modulus: int) -> Values:

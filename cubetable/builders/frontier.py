@@ -9,6 +9,7 @@ The last depth needs no lists. It is painted straight into the finished rows.
 import struct
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +67,7 @@ class Frontier:
         while len(self.layers) < depth:
             path = scratch / f"depth-{len(self.layers)}" if self.layers[-1].keys > SPILL_KEYS else None
             layer = Layer(space.rows, path)
-            self._for_rows(range(space.rows), lambda row: layer.put(row, *self._next_list(row)))  # noqa: B023
+            self._for_rows(range(space.rows), partial(self._pull_row, layer))
             self.layers.append(layer)
 
     def _for_rows(self, rows: range, work: Callable[[int], None]) -> None:
@@ -76,7 +77,7 @@ class Frontier:
             max(_KEYS_AT_ONCE * self._space.rows // (self.layers[-1].keys + 1), 1), len(rows) // self._threads // 8 + 1
         )
         blocks = [rows[at : at + size] for at in range(0, len(rows), size)]
-        for block in in_parallel(lambda block: [work(row) for row in block], blocks, self._threads):
+        for block in in_parallel(lambda block: list(map(work, block)), blocks, self._threads):
             self._progress(start + (end - start) * (block[-1] + 1) / self._space.rows)
 
     def _pulled(self, row: int) -> list[tuple[bytes, memoryview]]:
@@ -88,13 +89,13 @@ class Frontier:
             if cost <= len(layers) and (gaps := layers[-cost][neighbour])
         ]
 
-    def _next_list(self, row: int) -> tuple[bytes, int]:
+    def _pull_row(self, next_layer: Layer, row: int) -> None:
         space = self._space
         if not (pulled := self._pulled(row)):
-            return b"", 0
+            return
         # A move changes the distance by at most its cost, so nothing older can come up again.
         known = [(layer[row], space.maps[0]) for layer in self.layers[-2 * max(space.costs) :]]
-        return _native.spread(pulled, known, space.minor_bits, space.majors << space.minor_bits)
+        next_layer.put(row, *_native.spread(pulled, known, space.minor_bits, space.majors << space.minor_bits))
 
     def chunks(
         self, array: Array, kept_bits: int, values: Sequence[int], beyond: int

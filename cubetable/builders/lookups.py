@@ -1,5 +1,6 @@
 """Folding a coordinate by symmetry, and the look-up arrays that the kernel needs to find a cube in a table."""
 
+from dataclasses import astuple
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -59,7 +60,9 @@ def _symmetry_record(index: int) -> NDArray[np.uint8]:
     old_slices = conjugations(undone=True)[index].image[4 * slices] & 12
     images = moves.images(SYMMETRIES[index])
     named = [list(images.ljust(32, b"\0")), list(invert(images).ljust(32, b"\0"))]
-    return np.array([conjugation.source[slots], np.where(slices < 3, old_slices, 0xFF), *conjugation, *named], np.uint8)
+    return np.array(
+        [conjugation.source[slots], np.where(slices < 3, old_slices, 0xFF), *astuple(conjugation), *named], np.uint8
+    )
 
 
 @cache
