@@ -49,13 +49,15 @@ INLINE void record(Walk *walk, Cube cube, unsigned distance) {
     }
 }
 
-static void walk_from(Walk *walk, const uint8_t *cube, unsigned steps, unsigned distance, unsigned faces, uint64_t group) {
+static void walk_from(Walk *walk, const uint8_t *cube, unsigned steps, unsigned distance, unsigned faces,
+                      uint64_t group) {
     const Ball *ball = walk->ball;
     for (unsigned move = 0; move < MOVES; move++) {
         uint64_t fixing = group;
         unsigned reached = distance + cost_of(move, ball->half_cost);
         if (steps < walk->prefix_length && move != walk->prefix[steps]) continue;
-        if (!(faces >> move / 3 & 1) || reached > ball->radius || !is_least_move(&ball->lookups, move, &fixing)) continue;
+        if (!(faces >> move / 3 & 1) || reached > ball->radius || !is_least_move(&ball->lookups, move, &fixing))
+            continue;
         Cube child = multiply(load(cube), move_cube(&ball->lookups, move));
         record(walk, child, reached);
         if (reached == ball->radius) continue;

@@ -93,7 +93,8 @@ static PyObject *walk_ball(PyObject *Py_UNUSED(module), PyObject *args) {
                           &prefix, &prefix_length))
         return NULL;
     const Body *body = body_named(name);
-    if (!body || !require(ball.half_cost - 1 < 2 && ball.radius - 2 < 14, "half_cost or radius is out of range")) return NULL;
+    if (!body || !require(ball.half_cost - 1 < 2 && ball.radius - 2 < 14, "half_cost or radius is out of range"))
+        return NULL;
     Views views = {.count = 0};
     size_t ball_size = (size_t)1 << (BALL_BITS - 2), core_size = (size_t)1 << (CORE_BITS - 1);
     borrow_lookups(&views, lookups, &ball.lookups);

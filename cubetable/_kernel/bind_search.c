@@ -5,24 +5,12 @@
 static const char TABLES[] = "cubetable.OptimalTables", SEARCH[] = "cubetable.Search";
 
 typedef struct {
-    const Body *body;
-    OptimalTables tables;
-    Views views;
-} HeldTables;
-
-typedef struct {
     PyObject *owner; /* of the tables */
     const Body *body;
     Search search;
     unsigned threads;
     Worker *workers[];
 } HeldSearch;
-
-static void destroy_tables(PyObject *capsule) {
-    HeldTables *held = PyCapsule_GetPointer(capsule, TABLES);
-    release(&held->views);
-    PyMem_Free(held);
-}
 
 static void destroy_search(PyObject *capsule) {
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
@@ -34,10 +22,12 @@ static void destroy_search(PyObject *capsule) {
 
 static bool borrow_rows(Views *views, PyObject *chunks, OptimalTables *tables) {
     Py_ssize_t count = PyList_Size(chunks);
-    if (count < 0 || !require(count && CORNER_CLASSES % count == 0, "the chunks do not share the rows evenly")) return false;
+    if (count < 0 || !require(count && CORNER_CLASSES % count == 0, "the chunks do not share the rows evenly"))
+        return false;
     size_t rows = CORNER_CLASSES / (size_t)count, row_bytes = (((size_t)SLICES << tables->kept_flips) + 3) / 4;
     for (size_t chunk = 0; chunk < (size_t)count; chunk++) {
-        const uint8_t *at = borrow_exactly(views, PyList_GetItem(chunks, (Py_ssize_t)chunk), "a chunk", rows * row_bytes, 1);
+        const uint8_t *at =
+            borrow_exactly(views, PyList_GetItem(chunks, (Py_ssize_t)chunk), "a chunk", rows * row_bytes, 1);
         if (!at) return false;
         for (size_t row = 0; row < rows; row++) tables->rows[chunk * rows + row] = at + row * row_bytes;
     }
@@ -45,15 +35,14 @@ static bool borrow_rows(Views *views, PyObject *chunks, OptimalTables *tables) {
 }
 
 static PyObject *optimal_tables(PyObject *Py_UNUSED(module), PyObject *args) {
-    void *memory;
-    PyObject *capsule = new_capsule(sizeof(HeldTables), TABLES, destroy_tables, &memory);
+    HeldTables *held;
+    PyObject *capsule = new_tables(TABLES, &held);
     if (!capsule) return NULL;
-    HeldTables *held = memory;
-    OptimalTables *t = &held->tables;
+    OptimalTables *t = &held->optimal;
     PyObject *lookups, *chunks, *corners, *ball, *core;
     const char *name;
-    if (PyArg_ParseTuple(args, "sOIOIIOOOI", &name, &lookups, &t->half_cost, &chunks, &t->base, &t->kept_flips, &corners,
-                         &ball, &core, &t->radius) &&
+    if (PyArg_ParseTuple(args, "sOIOIIOOOI", &name, &lookups, &t->half_cost, &chunks, &t->base, &t->kept_flips,
+                         &corners, &ball, &core, &t->radius) &&
         (held->body = body_named(name)) != NULL &&
         require(t->half_cost - 1 < 2 && t->kept_flips <= MAX_KEPT_FLIPS, "half_cost or kept_flips is out of range") &&
         require(4 <= t->radius && t->radius <= t->base && t->base < 16, "radius or base is out of range") &&
@@ -84,8 +73,8 @@ static PyObject *label(PyObject *Py_UNUSED(module), PyObject *args) {
     bool searches = PyTuple_Size(args) > 3;
     if (cubes) {
         Py_BEGIN_ALLOW_THREADS
-        if (searches) done = find_distances(held->body, &held->tables, cubes, labels, count, patience);
-        else held->body->find_bounds(&held->tables, cubes, labels, count);
+        if (searches) done = find_distances(held->body, &held->optimal, cubes, labels, count, patience);
+        else held->body->find_bounds(&held->optimal, cubes, labels, count);
         Py_END_ALLOW_THREADS
     }
     release(&views);
@@ -101,7 +90,7 @@ static PyObject *search_new(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!tables || !require(faces <= ALL_FACES && threads - 1 < 1 << 16, "faces or threads is out of range") ||
         !copy_cube(cube, search.cube))
         return NULL;
-    search.tables = &tables->tables;
+    search.tables = &tables->optimal;
     search.group = tables->body->group_of(&search.tables->lookups, search.cube, faces);
     uint8_t bound;
     tables->body->find_bounds(search.tables, search.cube, &bound, 1);
@@ -137,7 +126,8 @@ static PyObject *search_run(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "OId", &capsule, &thread, &seconds)) return NULL;
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
     if (!held || !require(thread < held->threads && held->search.tasks, "no such thread, or no length")) return NULL;
-    if (!held->workers[thread] && (held->workers[thread] = worker_new(&held->search.tables->lookups)) == NULL) return PyErr_NoMemory();
+    if (!held->workers[thread] && (held->workers[thread] = worker_new(&held->search.tables->lookups)) == NULL)
+        return PyErr_NoMemory();
     Worker *worker = held->workers[thread];
     if (!require(!worker->busy, "the search is running")) return NULL;
     Outcome outcome;
@@ -160,10 +150,7 @@ static PyObject *search_run(PyObject *Py_UNUSED(module), PyObject *args) {
 }
 
 PyMethodDef SEARCH_FUNCTIONS[] = {
-    {"optimal_tables", optimal_tables, METH_VARARGS, NULL},
-    {"label", label, METH_VARARGS, NULL},
-    {"search_new", search_new, METH_VARARGS, NULL},
-    {"search_start", search_start, METH_VARARGS, NULL},
-    {"search_run", search_run, METH_VARARGS, NULL},
-    {NULL, NULL, 0, NULL},
+    {"optimal_tables", optimal_tables, METH_VARARGS, NULL}, {"label", label, METH_VARARGS, NULL},
+    {"search_new", search_new, METH_VARARGS, NULL},         {"search_start", search_start, METH_VARARGS, NULL},
+    {"search_run", search_run, METH_VARARGS, NULL},         {NULL, NULL, 0, NULL},
 };

@@ -4,22 +4,10 @@
 static const char TABLES[] = "cubetable.PhaseTables", SEARCH[] = "cubetable.TwoPhase";
 
 typedef struct {
-    const Body *body;
-    PhaseTables tables;
-    Views views;
-} HeldTables;
-
-typedef struct {
     PyObject *owner; /* of the tables */
     const Body *body;
     TwoPhase search;
 } HeldSearch;
-
-static void destroy_tables(PyObject *capsule) {
-    HeldTables *held = PyCapsule_GetPointer(capsule, TABLES);
-    release(&held->views);
-    PyMem_Free(held);
-}
 
 static void destroy_search(PyObject *capsule) {
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
@@ -28,11 +16,10 @@ static void destroy_search(PyObject *capsule) {
 }
 
 static PyObject *phase_tables(PyObject *Py_UNUSED(module), PyObject *args) {
-    void *memory;
-    PyObject *capsule = new_capsule(sizeof(HeldTables), TABLES, destroy_tables, &memory);
+    HeldTables *held;
+    PyObject *capsule = new_tables(TABLES, &held);
     if (!capsule) return NULL;
-    HeldTables *held = memory;
-    PhaseTables *t = &held->tables;
+    PhaseTables *t = &held->phases;
     PyObject *lookups, *first, *second, *middle;
     const char *name;
     if (PyArg_ParseTuple(args, "sOIOOO", &name, &lookups, &t->half_cost, &first, &second, &middle) &&
@@ -58,7 +45,7 @@ static PyObject *twophase_new(PyObject *Py_UNUSED(module), PyObject *args) {
     HeldSearch *held = memory;
     held->owner = Py_NewRef(owner);
     held->body = tables->body;
-    held->search = (TwoPhase){.tables = &tables->tables, .parity = corner_parity(cube), .limit = MAX_PHASE_LENGTH};
+    held->search = (TwoPhase){.tables = &tables->phases, .parity = corner_parity(cube), .limit = MAX_PHASE_LENGTH};
     held->body->begin_twophase(&held->search, cube);
     return Py_BuildValue("NI", capsule, held->search.bound);
 }

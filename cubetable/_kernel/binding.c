@@ -30,8 +30,9 @@ void release(Views *views) {
 
 bool borrow_lookups(Views *views, PyObject *arrays, Lookups *lookups) {
     PyObject *moves, *symmetries, *corners, *twists, *orders, *ranks;
-    if (!PyArg_ParseTuple(arrays, "OOOOOO:lookups", &moves, &symmetries, &corners, &twists, &orders, &ranks)) return false;
-    lookups->moves = (const uint8_t(*)[CUBE_BYTES])borrow_exactly(views, moves, "moves", MOVES * CUBE_BYTES, 1);
+    if (!PyArg_ParseTuple(arrays, "OOOOOO:lookups", &moves, &symmetries, &corners, &twists, &orders, &ranks))
+        return false;
+    lookups->moves = (const uint8_t (*)[CUBE_BYTES])borrow_exactly(views, moves, "moves", MOVES * CUBE_BYTES, 1);
     lookups->symmetries = borrow_exactly(views, symmetries, "symmetries", SYMMETRIES * sizeof(Symmetry), 1);
     lookups->corner_folds = borrow_exactly(views, corners, "corner_folds", TETRADS * TWISTS * sizeof(Fold), 2);
     lookups->twist_folds = borrow_exactly(views, twists, "twist_folds", TWISTS * sizeof(Fold), 2);
@@ -70,6 +71,19 @@ PyObject *new_capsule(size_t size, const char *name, PyCapsule_Destructor destro
     if (!*memory) return PyErr_NoMemory();
     PyObject *capsule = PyCapsule_New(*memory, name, destroy);
     if (!capsule) PyMem_Free(*memory);
+    return capsule;
+}
+
+static void destroy_tables(PyObject *capsule) {
+    HeldTables *held = PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule));
+    release(&held->views);
+    PyMem_Free(held);
+}
+
+PyObject *new_tables(const char *name, HeldTables **held) {
+    void *memory;
+    PyObject *capsule = new_capsule(sizeof **held, name, destroy_tables, &memory);
+    *held = memory;
     return capsule;
 }
 

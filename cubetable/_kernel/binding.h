@@ -36,4 +36,14 @@ bool copy_cube(PyObject *object, uint8_t *cube);
 /* Zeroed memory that a capsule owns, or NULL with an exception set. */
 PyObject *new_capsule(size_t size, const char *name, PyCapsule_Destructor destroy, void **memory);
 
+/* Tables of either kind, and the buffers that they point into. The capsule's name says which kind. */
+typedef struct {
+    const Body *body;
+    Views views;
+    OptimalTables optimal;
+    PhaseTables phases;
+} HeldTables;
+
+PyObject *new_tables(const char *name, HeldTables **held);
+
 extern PyMethodDef BUILD_FUNCTIONS[], SEARCH_FUNCTIONS[], TWOPHASE_FUNCTIONS[];

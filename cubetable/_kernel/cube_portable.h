@@ -55,7 +55,9 @@ INLINE uint32_t bits_of(const uint8_t *bytes, unsigned bit) {
     return (uint32_t)((read_word(bytes) >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56);
 }
 
-INLINE uint32_t edge_bits(Cube cube, unsigned bit) { return bits_of(cube.slots, bit) | bits_of(cube.slots + 4, bit) << 4; }
+INLINE uint32_t edge_bits(Cube cube, unsigned bit) {
+    return bits_of(cube.slots, bit) | bits_of(cube.slots + 4, bit) << 4;
+}
 
 INLINE uint32_t corner_bits(Cube cube, unsigned bit) { return bits_of(cube.slots + CORNER_LANE, bit); }
 

@@ -50,7 +50,8 @@ static void drain_keys(Bitset *set, uint32_t first, List *list) {
     uint16_t *gaps = list->gaps + list->length;
     uint32_t last = set->last, groups = 0;
     size_t keys = 0;
-    for (unsigned group = 0; group < BUCKET_KEYS / 64 / 64; group++) groups |= (uint32_t)(set->touched[group] != 0) << group;
+    for (unsigned group = 0; group < BUCKET_KEYS / 64 / 64; group++)
+        groups |= (uint32_t)(set->touched[group] != 0) << group;
     for (; groups; groups &= groups - 1) {
         unsigned group = lowest_bit(groups);
         for (uint64_t words = set->touched[group]; words; words &= words - 1) {

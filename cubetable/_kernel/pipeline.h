@@ -4,7 +4,9 @@
 #include "probe.h"
 #include "search.h"
 
-INLINE unsigned field(Candidate candidate, unsigned at) { return (unsigned)(candidate >> at) & (at < LIMIT ? 0xFFFF : 0xFF); }
+INLINE unsigned field(Candidate candidate, unsigned at) {
+    return (unsigned)(candidate >> at) & (at < LIMIT ? 0xFFFF : 0xFF);
+}
 
 INLINE Candidate with(unsigned at, size_t value) { return (Candidate)value << at; }
 
@@ -62,7 +64,8 @@ INLINE void send_probes(const OptimalTables *tables, Pipeline *pipeline) {
     for (; sent + 2 * LAG + GROUP <= count; sent += GROUP) {
         for (size_t i = 0; i < GROUP; i++) prefetch(pipeline->addresses[sent + i]);
         for (size_t i = 0; i < GROUP; i++) make_product(&lookups, pipeline, &products, sent + i + 2 * LAG);
-        for (size_t i = 0; i < GROUP; i++) locate_product(tables, &lookups, kept_flips, pipeline, &products, sent + i + LAG);
+        for (size_t i = 0; i < GROUP; i++)
+            locate_product(tables, &lookups, kept_flips, pipeline, &products, sent + i + LAG);
     }
     for (; sent < count; sent++) {
         prefetch(pipeline->addresses[sent]);

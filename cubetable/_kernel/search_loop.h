@@ -48,7 +48,8 @@ INLINE unsigned list_moves(const OptimalTables *tables, const Pipeline *pipeline
         moves[count] = turn + with_limit(base, left) + with(LEFT, left) + with(OTHER_BOUND, bound);
         moves[count + 1] = moves[count] + 2 * next_move;
         count += 2u * (bound <= left);
-        moves[count] = turn + next_move + with_limit(base, after_half) + with(LEFT, after_half) + with(OTHER_BOUND, inherited);
+        moves[count] =
+            turn + next_move + with_limit(base, after_half) + with(LEFT, after_half) + with(OTHER_BOUND, inherited);
         count += inherited <= after_half;
     }
     return count;
@@ -128,7 +129,8 @@ static void run_round(Search *search, Worker *worker) {
     if (worker->suspect_count >= SIFT_BATCH || (worker->suspect_count && worker->height < BATCH))
         sift_suspects(search, worker);
     /* The next tasks start before these end, so that batches stay full. */
-    while (worker->height < BATCH && !worker->found_count && push_roots(search, worker)) {}
+    while (worker->height < BATCH && !worker->found_count && push_roots(search, worker)) {
+    }
     pipeline->newer ^= 1;
     Candidate *faces = pipeline->candidates + pipeline->moves;
     pipeline->count = pipeline->moves + list_faces(search, worker, pipeline->batches[pipeline->newer], faces);

@@ -12,8 +12,9 @@ INLINE unsigned sift(const OptimalTables *tables, Worker *worker, NearTable tabl
     const uint8_t *entries = ball ? tables->ball : table == CORE ? tables->core : tables->corners;
     for (unsigned i = 0; i < count; i++) {
         Cube cube = load(worker->suspects[listed[i]].sides[table == INVERSE_BALL]);
-        indexes[i] = (uint32_t)(table == CORNERS_ALONE ? corners_index(&tables->lookups, cube)
-                                : near_hash(&tables->lookups, cube) >> (64 - (ball ? BALL_BITS : CORE_BITS)));
+        indexes[i] = (uint32_t)(table == CORNERS_ALONE
+                                    ? corners_index(&tables->lookups, cube)
+                                    : near_hash(&tables->lookups, cube) >> (64 - (ball ? BALL_BITS : CORE_BITS)));
         prefetch(entries + indexes[i] / (ball ? 4 : 2));
     }
     unsigned kept = 0;

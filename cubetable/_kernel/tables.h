@@ -36,13 +36,13 @@ enum {
 #define ALL_SYMMETRIES ((UINT64_C(1) << SYMMETRIES) - 1)
 
 typedef struct {
-    uint8_t flag_source[CUBE_BYTES]; /* `source` for the edges, laid out as edge_pattern() wants its bits */
-    uint8_t flag_slice[CUBE_BYTES];  /* the slice bits of the pieces that raise each flag */
-    uint8_t source[CUBE_BYTES];      /* by slot: the slot that lands here */
-    uint8_t image[CUBE_BYTES];       /* by piece: its new name, and the twist that the renaming adds */
-    uint8_t slot_twist[CUBE_BYTES];  /* by slot: the twist that landing here adds */
-    uint8_t handedness[CUBE_BYTES];  /* by orientation: its image, since a mirror reverses twists */
-    uint8_t moves[CUBE_BYTES];       /* by move: its image */
+    uint8_t flag_source[CUBE_BYTES];  /* `source` for the edges, laid out as edge_pattern() wants its bits */
+    uint8_t flag_slice[CUBE_BYTES];   /* the slice bits of the pieces that raise each flag */
+    uint8_t source[CUBE_BYTES];       /* by slot: the slot that lands here */
+    uint8_t image[CUBE_BYTES];        /* by piece: its new name, and the twist that the renaming adds */
+    uint8_t slot_twist[CUBE_BYTES];   /* by slot: the twist that landing here adds */
+    uint8_t handedness[CUBE_BYTES];   /* by orientation: its image, since a mirror reverses twists */
+    uint8_t moves[CUBE_BYTES];        /* by move: its image */
     uint8_t undone_moves[CUBE_BYTES]; /* by move: the move whose image it is */
 } Symmetry;
 

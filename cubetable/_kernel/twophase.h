@@ -12,7 +12,7 @@ typedef struct {
     const PhaseTables *tables;
     uint8_t views[VIEWS][CUBE_BYTES];
     unsigned parity, bound;
-    unsigned repeated; /* the views that are like an earlier one, as those of a symmetric cube are */
+    unsigned repeated;         /* the views that are like an earlier one, as those of a symmetric cube are */
     uint64_t next_task, limit; /* shared; only solutions of at most `limit` are wanted */
 } TwoPhase;
 

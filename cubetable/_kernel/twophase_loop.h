@@ -14,8 +14,8 @@
 
 enum {
     TASK_DEPTH = 10,
-    SHORTEST_LEAD = 8,  /* before a tail: few cubes have a shorter one */
-    MAX_DIGITS = 12,    /* keeps the task numbers within 64 bits; no search lives to see it */
+    SHORTEST_LEAD = 8,                      /* before a tail: few cubes have a shorter one */
+    MAX_DIGITS = 12,                        /* keeps the task numbers within 64 bits; no search lives to see it */
     SIDE_QUARTERS = 0x2D << 3 | 0x2D << 12, /* R R' F F' L L' B B': the moves outside the group */
     GROUP_MOVES = ((1 << MOVES) - 1) & ~SIDE_QUARTERS,
     CLOCKWISE = 0x09249,
@@ -98,7 +98,8 @@ static void finish(Attempt *attempt, const uint8_t *cube, unsigned steps) {
         return;
     }
     for (; level + length <= limit; length += step) {
-        unsigned total = second_phase(attempt, cube, steps, length, steps ? moves_after(attempt->path[steps - 1]) : ~0u);
+        unsigned total =
+            second_phase(attempt, cube, steps, length, steps ? moves_after(attempt->path[steps - 1]) : ~0u);
         if (!total) continue;
         report(attempt, total, level + length);
         return;
@@ -178,7 +179,9 @@ static void run_task(Attempt *attempt, unsigned tail, uint64_t digits) {
         uint8_t slots[CUBE_BYTES];
         store(slots, cube);
         if (!lead) finish(attempt, slots, 0);
-        else first_phase(attempt, slots, (unsigned)steps, lead - fixed, steps ? moves_after(attempt->path[steps - 1]) : ~0u);
+        else
+            first_phase(attempt, slots, (unsigned)steps, lead - fixed,
+                        steps ? moves_after(attempt->path[steps - 1]) : ~0u);
     }
 }
 
@@ -204,7 +207,8 @@ static void run_twophase(TwoPhase *shared, PhaseResult *result, double seconds) 
         result->level = attempt.level;
         result->exhausted = attempt.level > limit || attempt.level > SHORTEST_LEAD + MAX_DIGITS;
         if (!result->exhausted) run_task(&attempt, tail, task - first);
-    } while (!result->exhausted && result->count < 0 && shared_read(&shared->limit) == limit && !elapsed(start, seconds));
+    } while (!result->exhausted && result->count < 0 && shared_read(&shared->limit) == limit &&
+             !elapsed(start, seconds));
 }
 
 static void begin_twophase(TwoPhase *search, const uint8_t *cube) {

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..cube.binary import IMPOSSIBLE
 from ..cube.geometry import invert, permute
-from ..cube.state import SIZES
+from ..cube.state import IMPOSSIBLE, SIZES, UNKNOWN
 from ..errors import usage
 from ..formats.notation import sticker_permutation
 from ..solvers.request import Request
@@ -15,7 +14,7 @@ from .painting import paint_indexes
 from .rows import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
 from .sharing import blocks, share_out
 from .shelf import Shelf
-from .skimming import UNKNOWN, label, label_on
+from .skimming import label, label_on
 
 _BLOCK = 1 << 15  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
 

@@ -8,10 +8,9 @@ from string import ascii_letters
 from typing import TYPE_CHECKING, TypeVar
 
 from ..cube import binary
-from ..cube.binary import IMPOSSIBLE
 from ..cube.moves import turn
 from ..cube.pieces import corner_slots, edge_slots
-from ..cube.state import solved
+from ..cube.state import IMPOSSIBLE, solved
 from ..formats.judges import sdut2606, zoj2477
 from ..formats.judges.tokens import Fault
 from ..solvers.shallow import ShallowSolver

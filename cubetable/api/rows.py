@@ -19,7 +19,7 @@ from ..cube.pieces import PIECE_BYTES, corner_slots, edge_slots, pack
 from ..cube.state import SIZES, Cube
 from ..errors import InputError, usage
 from ..formats.reading import read_cube
-from ..formats.stickers import _order
+from ..formats.stickers import sticker_order
 
 Array = NDArray[Any]
 Bytes = NDArray[np.uint8]
@@ -97,7 +97,7 @@ class Stickers:
         self._are_ids = format != "ulfrbd" and array.dtype.kind in "iuf" and len(np.unique(first)) > 27
         name = "deepcubea" if self._are_ids else format or "stickers"
         in_judges_order = self.puzzle == "binary2x2" and name == "stickers"
-        self.order: Permutation = binary.TO_JUDGE if in_judges_order else _order(name, SIZES[self.puzzle])
+        self.order: Permutation = binary.TO_JUDGE if in_judges_order else sticker_order(name, SIZES[self.puzzle])
 
     def keys(self, rows: slice) -> Array:
         block = np.ascontiguousarray(self.array[rows])

@@ -10,18 +10,17 @@ from functools import cache, partial
 
 import numpy as np
 
-from ..cube.binary import IMPOSSIBLE
 from ..cube.moves import cost, generators, permutations, tidy
 from ..cube.pieces import CORNER_LANE, SOLVED
 from ..cube.pocket import STATES as POCKET_STATES
-from ..cube.state import PUZZLES, SIZES
+from ..cube.state import IMPOSSIBLE, PUZZLES, SIZES, UNKNOWN
 from ..errors import InputError, usage
 from ..solvers.request import Request
 from .arrays import full_table
 from .painting import paint_indexes, paint_packed, solved_rows
 from .rows import Array, Bytes, Stickers
 from .shelf import Shelf
-from .skimming import UNKNOWN, label
+from .skimming import label
 
 _BLOCK = 1 << 14
 _DIAMETERS = {"htm": 20, "qtm": 26}  # of the 3x3

@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ..cube.state import Cube
+from ..cube.state import UNKNOWN, Cube
 from ..solvers.request import Request
 from .painting import paint_packed
 from .rows import Bytes
 from .sharing import blocks, share_out
 from .shelf import Shelf
 
-GAVE_UP, UNKNOWN = 253, 254
+GAVE_UP = 253
 _MOMENT = 0.05  # seconds: the kernel's time for a row, and about the longest that Ctrl-C waits
 _DEEPEST = 26  # no cube is further away in either metric
 _BLOCK = 1024

@@ -152,7 +152,7 @@ def _bits(masks: Values, count: int) -> Values:
 def _orientations(slots: int, modulus: int) -> Values:
     """All that add up to whole turns, the first slot's changing fastest."""
     free = np.array(list(product(range(modulus), repeat=slots - 1)))[:, ::-1]
-    return np.column_stack([free, -free.sum(1) % modulus]) << 4
+    return np.asarray(np.column_stack([free, -free.sum(1) % modulus]) << 4)
 
 
 class Coordinate(NamedTuple):

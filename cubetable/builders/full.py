@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cube import binary, pocket
-from ..cube.binary import IMPOSSIBLE
 from ..cube.geometry import permute
 from ..cube.moves import POCKET_FACES, generators, permutations
+from ..cube.state import IMPOSSIBLE
 from ..store.catalog import Spec
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ Position 0 is the highest bit, so each face is one hex digit, F first. U alone r
 from .geometry import FACES, Permutation, invert, permute
 
 STATES = 1 << 24
-IMPOSSIBLE = 255  # in place of a distance, for a cube that no turns can solve
 
 # From the order of `geometry` to the judge's, and back.
 TO_JUDGE: Permutation = bytes(

@@ -6,6 +6,8 @@ from .geometry import FACES
 
 SIZES = {"3x3": 3, "2x2": 2, "binary2x2": 2}
 PUZZLES = tuple(SIZES)
+# In place of a distance: for a cube that no turns can solve, and for one whose distance is not known.
+IMPOSSIBLE, UNKNOWN = 255, 254
 
 
 class Cube(NamedTuple):

@@ -34,7 +34,7 @@ def net_rows(size: int) -> list[list[int]]:
 
 
 @cache
-def _order(name: str, size: int) -> Permutation:
+def sticker_order(name: str, size: int) -> Permutation:
     """Our number for each sticker, as they are written in this order."""
     area = size * size
     if name == "net":
@@ -132,7 +132,7 @@ def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
     written = bytes(map(names.index, symbols))
 
     def arranged(order: str) -> bytes:
-        return bytes(written[place] for place in invert(_order(order, size)))
+        return bytes(written[place] for place in invert(sticker_order(order, size)))
 
     if found := legal(arranged(order)):
         return Cube(f"{size}x{size}", found[0], tuple(names[colour] for colour in found[1]))
@@ -143,7 +143,7 @@ def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
     hints = [f"It would be a legal cube {_OTHER_ORDERS[other]}." for other in sorted(others) if legal(arranged(other))]
     if set(names) <= set(BITS) and size == 2:
         hints.append("Zeros and ones are a binary 2x2: use --puzzle binary2x2.")
-    raise diagnose(arranged(order), names, invert(_order(order, size)), hints)
+    raise diagnose(arranged(order), names, invert(sticker_order(order, size)), hints)
 
 
 def _mostly_bits(symbols: list[str]) -> bool:
@@ -157,4 +157,4 @@ def _read_bits(symbols: list[str], order: str) -> Cube:
             raise InputError("colour-count", f"a binary 2x2 has only 0 and 1, but sticker {place} is {quote(symbol)}")
     if order == "stickers":
         return binary_cube(int("".join(symbols), 2))
-    return Cube("binary2x2", bytes(int(symbols[place]) for place in invert(_order(order, 2))), BITS)
+    return Cube("binary2x2", bytes(int(symbols[place]) for place in invert(sticker_order(order, 2))), BITS)

@@ -76,9 +76,8 @@ class Query:
         for length, due in self._lengths(searches):
             if shortest is None:
                 found.prove(length)
-            past_limit = request.max_depth is not None and length > request.max_depth
-            if past_limit or (shortest is not None and length > shortest + (request.plus or 0)):
-                found.complete = shortest is None or length > shortest + (request.plus or 0)
+            found.complete = shortest is not None and length > shortest + (request.plus or 0)
+            if found.complete or (request.max_depth is not None and length > request.max_depth):
                 return
             self._between_slices(length, 0.0, fresh=True)
             for number, (start, search) in enumerate(due):

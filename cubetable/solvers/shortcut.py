@@ -9,7 +9,7 @@ from .request import Request
 from .starts import Start
 from .twophase import TwoPhaseEngine, TwoPhaseSearch
 
-FAST_LENGTH = 20  # every cube has a solution of so many half turns
+_DIAMETER = {"htm": 20, "qtm": 26}  # every cube has a solution within this
 _BRIEF = 0.002  # in QTM, --fast takes the best of this many seconds
 _EASY_LENGTH = {"htm": 22, "qtm": 34}  # a limit that the search meets almost at once
 _USUAL_LENGTH = {"htm": 18, "qtm": 20}  # a random cube that is not shorter most likely has this length, or the next
@@ -30,10 +30,10 @@ class Shortcut:
         self._searches = [(start, TwoPhaseSearch(engine, start.stickers, request.threads)) for start in starts]
         self._turns = cycle(self._searches)
         self.bound = min(search.bound for _, search in self._searches)
-        self._limit = FAST_LENGTH if request.fast and metric == "htm" and deadline == inf else _EASY_LENGTH[metric]
+        self._limit = _DIAMETER["htm"] if request.fast and metric == "htm" and deadline == inf else _EASY_LENGTH[metric]
         # Where --max-depth may rule out every solution, none can be promised.
         self._promised = request.max_depth is None or request.max_depth >= _EASY_LENGTH[metric]
-        self._must_prove = request.max_depth is not None and request.max_depth < (20 if metric == "htm" else 26)
+        self._must_prove = request.max_depth is not None and request.max_depth < _DIAMETER[metric]
         if request.max_depth is not None:
             self._limit = min(self._limit, request.max_depth)
         self._born = self._left_at = monotonic()
@@ -45,7 +45,7 @@ class Shortcut:
         length = self._found.length
         if not self._request.fast or length is None or not all(search.past_easy for _, search in self._searches):
             return False
-        return length <= FAST_LENGTH if self._metric == "htm" else monotonic() - self._born >= _BRIEF
+        return length <= _DIAMETER["htm"] if self._metric == "htm" else monotonic() - self._born >= _BRIEF
 
     def run_until(self, end: float) -> None:
         """Looks for better solutions until then, and longer if the first is still owed."""
@@ -73,11 +73,10 @@ class Shortcut:
         """Our seconds during the present length."""
         if self._request.fast:
             return self._theirs if self._must_prove else inf
-        if now + _GROWTH[self._metric] * self._before - self._theirs > self._deadline + self._before:
+        expected = _GROWTH[self._metric] * self._before
+        if now + expected - self._theirs > self._deadline:
             return self._before + 4 * self._theirs  # IDA* will hardly finish this length in time
         if self._length >= _USUAL_LENGTH[self._metric] and not self._request.lists:
-            return HEAD * _GROWTH[self._metric] * self._before + SHARE * self._theirs
-        return LOW * self._theirs
-
-
-HEAD, SHARE, LOW = 0.15, 0.3, 0.03
+            # A solution of this length very likely exists, and we usually find it first: take a head start.
+            return 0.15 * expected + 0.3 * self._theirs
+        return 0.05 * self._theirs  # probably there is none, and only IDA* can show that

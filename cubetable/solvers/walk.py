@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..cube import binary, pocket
-from ..cube.binary import IMPOSSIBLE
 from ..cube.geometry import permute
 from ..cube.moves import POCKET_FACES, cost, generators, permutations
+from ..cube.state import IMPOSSIBLE
 from .engine import Steps
 
 if TYPE_CHECKING:

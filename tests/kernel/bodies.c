@@ -45,7 +45,8 @@ static void report(const Body *body, const OptimalTables *optimal, const PhaseTa
         search_begin(&search, 12);
         for (Outcome outcome = PAUSED; outcome == PAUSED; solutions += worker->found_count) {
             outcome = body->run_search(&search, worker, 1e9);
-            for (unsigned i = 0; i < worker->found_count; i++) hash = mix(hash, worker->found[i], worker->found[i][0] + 1u);
+            for (unsigned i = 0; i < worker->found_count; i++)
+                hash = mix(hash, worker->found[i], worker->found[i][0] + 1u);
         }
         search_free(&search);
 
@@ -71,8 +72,11 @@ int main(int count, char **arguments) {
     folder = arguments[1];
 #define NEAR(array, chunk) read_chunk("htm-near", array, chunk)
 #define PHASE(array) read_chunk("twophase", array, "0/0")
-    Lookups lookups = {(const uint8_t(*)[CUBE_BYTES])NEAR("moves", "0/0"), NEAR("symmetries", "0/0"),
-                       NEAR("corner_folds", "0/0"), NEAR("twist_folds", "0/0"), NEAR("order_folds", "0/0"),
+    Lookups lookups = {(const uint8_t (*)[CUBE_BYTES])NEAR("moves", "0/0"),
+                       NEAR("symmetries", "0/0"),
+                       NEAR("corner_folds", "0/0"),
+                       NEAR("twist_folds", "0/0"),
+                       NEAR("order_folds", "0/0"),
                        NEAR("ranks", "0/0/0")};
     PhaseTables phases = {lookups, 1, PHASE("first_htm"), PHASE("second_htm"), PHASE("middle_htm")};
     OptimalTables optimal = {lookups, 1, 8, 0, {NULL}, 8, NEAR("corners", "0/0"), NEAR("ball", "0"), NEAR("core", "0")};

@@ -120,7 +120,7 @@ def test_a_list_is_complete_only_if_nothing_was_left_out(solver):
     assert listed(max_solutions=19) == (19, False)
     assert listed(max_depth=11) == (20, True)
     assert listed(max_depth=11, plus=1) == (20, False)
-    assert listed(max_depth=10) == (0, True)
+    assert listed(max_depth=10) == (0, False)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, Protocol
 
+from ...cube.state import IMPOSSIBLE, UNKNOWN
 from ...errors import CubetableError
 from ...solvers.answer import Answer
 from ...solvers.request import Request
 from .rows import Row, Source
-
-UNKNOWN, IMPOSSIBLE = 254, 255
 
 _ANSWER = ("puzzle", "metric", "solution", "length", "lower_bound", "optimal", "solvable")
 _OURS = frozenset(("line", *Answer.__dataclass_fields__, "error", "error_message", "other_keys"))

@@ -13,11 +13,10 @@ from numpy.typing import NDArray
 from ...cube import binary, moves, pocket
 from ...cube.geometry import permute
 from ...cube.pieces import CORNER_LANE, pack
-from ...cube.state import solved
+from ...cube.state import IMPOSSIBLE, solved
 from ...store.description import Damage
 from ...store.table import Table
 
-IMPOSSIBLE = 255
 _BLOCK = 1 << 16
 
 States = NDArray[np.intp]
