@@ -1,4 +1,4 @@
-"""Draws docs/speed.svg from the first table of docs/speed.md: seconds a cube against table size. It needs matplotlib."""
+"""Draws docs/speed.svg, seconds a cube against table size, from the first table of docs/speed.md. Needs matplotlib."""
 
 import re
 from pathlib import Path
