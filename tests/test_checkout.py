@@ -45,5 +45,5 @@ def test_build_tables_says_where_the_installed_command_would_not_look(checkout):
     apart = python(script, "binary2x2-qtm", cwd=checkout.parent, path=checkout.parent / "installed")
     assert (checkout / "tables/binary2x2-qtm.zarr").is_dir()
     assert f"export CUBETABLE_TABLES='{checkout}/tables'" in apart.stdout
-    editable = python(script, "binary2x2-qtm", cwd=checkout.parent, path=checkout)
+    editable = python(script, "binary2x2-qtm", cwd=checkout.parent, path=f"{checkout}:{checkout.parent}/installed")
     assert (editable.returncode, editable.stdout) == (0, "")
