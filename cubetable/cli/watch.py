@@ -60,8 +60,7 @@ class Watch:
         self._bar.set_description_str(f"depth {length}", refresh=False)
         if best:
             self._bar.set_postfix_str(f"{best.lower_bound} to {best.length} moves: {best.solution}", refresh=False)
-        if share or not self._bar.n:
-            self._bar.n = share
+        self._bar.n = share
         self._bar.update(0)
 
     def _advice(self) -> str:

@@ -107,7 +107,7 @@ class Query:
             return
         hurried = request.fast or request.timeout is not None
         if self._twophase and not found.proved and (self._shortcut or hurried or not fresh):
-            self._open_shortcut().take_turn(length)
+            self._open_shortcut().take_turn(length, share)
         if (found.proved and not request.lists) or (self._shortcut and self._shortcut.satisfied()):
             raise _Stop
         if monotonic() >= self._deadline:

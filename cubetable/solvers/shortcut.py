@@ -47,7 +47,7 @@ class Shortcut:
             return False
         return length <= _DIAMETER["htm"] if self._metric == "htm" else monotonic() - self._born >= _BRIEF
 
-    def run_until(self, end: float) -> None:
+    def run_until(self, end: float, share: float = 0.0) -> None:
         """Looks for better solutions until then, and longer if the first is still owed."""
         found = self._found
         while not (found.proved or self.satisfied() or all(search.exhausted for _, search in self._searches)):
@@ -57,15 +57,15 @@ class Shortcut:
             for moves in search.advance(self._limit if found.length is None else found.length - 1):
                 found.offer(moves, start)
             if self._request.on_progress:
-                self._request.on_progress(found.bound, 0.0)
+                self._request.on_progress(found.bound, share)
 
-    def take_turn(self, length: int) -> None:
-        """Called between the slices of IDA*, which is searching this length."""
+    def take_turn(self, length: int, share: float) -> None:
+        """Called between the slices of IDA*, which has done this share of this length."""
         now = monotonic()
         self._theirs += now - self._left_at
         if length != self._length:
             self._length, self._before, self._theirs, self._ours = length, self._theirs, 0.0, 0.0
-        self.run_until(now + self._allowance(now) - self._ours)
+        self.run_until(now + self._allowance(now) - self._ours, share)
         self._left_at = monotonic()
         self._ours += self._left_at - now
 
