@@ -78,5 +78,6 @@ class Shortcut:
             return self._before + 4 * self._theirs  # IDA* will hardly finish this length in time
         if self._length >= _USUAL_LENGTH[self._metric] and not self._request.lists:
             # A solution of this length very likely exists, and we usually find it first: take a head start.
-            return 0.15 * expected + 0.3 * self._theirs
+            # Our odds then fall quickly, since each level costs 13 times the last and only doubles the finds.
+            return 0.1 * expected + 0.05 * self._theirs
         return 0.05 * self._theirs  # probably there is none, and only IDA* can show that
