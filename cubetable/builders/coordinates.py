@@ -36,7 +36,7 @@ def _oriented(cubes: Cubes, orientations: Cubes) -> Cubes:
 
 def multiply(cubes: Cubes, move: Cubes) -> Cubes:
     """Each cube after the one move."""
-    return _oriented(cubes[..., _LANES + (move & 15)], move & 0x30)
+    return _oriented(cubes.take(_LANES + (move & 15), axis=-1), move & 0x30)
 
 
 @cache
@@ -54,9 +54,13 @@ class Conjugation:
     handedness: Cubes
 
     def __call__(self, cubes: Cubes) -> Cubes:
-        moved = cubes[..., _LANES + self.source]
-        renamed = _oriented(self.image[_LANES + (moved & 15)], self.handedness[_LANES + (moved >> 4)])
-        return _oriented(renamed, self.slot_twist)
+        # What becomes of each piece in each orientation, at byte + 0 for an edge and byte + 64 for a corner.
+        renamed = np.array([_oriented(self.image, self.handedness[_LANES + turns]) for turns in range(4)])
+        table = renamed.reshape(4, 2, 16).swapaxes(0, 1).tobytes().ljust(256)
+        moved = cubes.take(_LANES + self.source, axis=-1) + 4 * _LANES
+        return _oriented(
+            np.frombuffer(moved.tobytes().translate(table), np.uint8).reshape(cubes.shape), self.slot_twist
+        )
 
 
 def _conjugation(landing: Permutation, mirrors: bool) -> Conjugation:
@@ -86,7 +90,11 @@ def conjugations(undone: bool = False) -> list[Conjugation]:
 
 def _number(digits: NDArray[np.integer], radix: int) -> Values:
     """The last axis as the digits of a number, the least first."""
-    return digits @ radix ** np.arange(digits.shape[-1], dtype=np.int64)
+    number = np.zeros(digits.shape[:-1], np.int32)
+    for place in reversed(range(digits.shape[-1])):
+        number *= radix
+        number += digits[..., place]
+    return number.astype(np.int64)
 
 
 class Ranking:
