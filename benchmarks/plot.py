@@ -28,7 +28,7 @@ def main():
         axis.set_ticks(ticks)
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
         axis.set_minor_formatter(NullFormatter())
-    axes.set(xlabel="tables, MB", ylabel="seconds a random cube, one thread")
+    axes.set(xlabel="tables, MB", ylabel="seconds a cube of length 17, one thread")
     axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(DOCS / "speed.svg", metadata={"Date": None, "Creator": None})
