@@ -53,7 +53,7 @@ INLINE void locate_product(const OptimalTables *tables, const Lookups *lookups, 
  * the prefetches are spread evenly through the arithmetic. They go in groups, since a CPU walks its page tables for
  * a few addresses at once, and looks only a few hundred instructions ahead. */
 INLINE void send_probes(const OptimalTables *tables, Pipeline *pipeline) {
-    enum { LAG = 6, GROUP = 3 };
+    enum { LAG = 8, GROUP = 8 };
     const Lookups lookups = tables->lookups;
     const unsigned kept_flips = tables->kept_flips;
     const size_t count = pipeline->count;

@@ -8,7 +8,7 @@
 
 enum {
     MAX_PREFIX = 4,
-    BATCH = 40, /* nodes expanded together */
+    BATCH = 32, /* nodes expanded together */
     MAX_CHILDREN = BATCH * MOVES,
     MAX_PROBES = MAX_CHILDREN + BATCH * FACES,
     SIFT_BATCH = 64,

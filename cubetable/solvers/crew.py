@@ -1,10 +1,12 @@
-"""Threads for one search. They work in slices of a few milliseconds, and all stop at the end of each.
+"""Threads for one search. They work in slices of some milliseconds, and all stop at the end of each.
 
 So between slices nothing is running: the caller may look at the clock, report, or walk away, and Ctrl-C needs no
 flag to stop anyone.
 """
 
 from collections.abc import Callable
+from math import inf
+from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -15,11 +17,16 @@ Result = TypeVar("Result")
 _ALONE = 0.001  # most searches are over sooner than threads could be started
 _SLICE = 0.005
 _SLICE_PER_THREAD = 0.0005  # waking and collecting a thread costs about a twentieth of this
+_LONGEST = 0.05  # Ctrl-C and the progress line wait for the end of a slice
 
 
 class Crew:
-    def __init__(self, threads: int) -> None:
+    """Threads idle at each stop, so slices lengthen as a search goes on. Near the `deadline` they are short again."""
+
+    def __init__(self, threads: int, deadline: float = inf) -> None:
         self.threads = threads
+        self._deadline = deadline
+        self._shortest = self._seconds = max(_SLICE, _SLICE_PER_THREAD * threads)
         self._pool: ThreadPoolExecutor | None = None  # its threads end when it is dropped
 
     def alone(self, work: Callable[[int, float], Result]) -> list[Result]:
@@ -28,9 +35,10 @@ class Crew:
 
     def together(self, work: Callable[[int, float], Result]) -> list[Result]:
         """A slice on every thread."""
-        seconds = max(_SLICE, _SLICE_PER_THREAD * self.threads)
         if self.threads == 1:
-            return [work(0, seconds)]
+            return [work(0, _SLICE)]
+        seconds = max(self._shortest, min(self._seconds, (self._deadline - monotonic()) / 4))
+        self._seconds = min(1.2 * self._seconds, _LONGEST)
         if self._pool is None:
             from concurrent.futures import ThreadPoolExecutor
 

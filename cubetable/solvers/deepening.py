@@ -55,7 +55,8 @@ class Query:
                 self._hurry()
             else:
                 searches = [
-                    (start, engine.search(start.stickers, self._faces, request.threads)) for start in self._starts
+                    (start, engine.search(start.stickers, self._faces, request.threads, self._deadline))
+                    for start in self._starts
                 ]
                 if not any(search for _, search in searches):
                     return self._found.unsolvable()

@@ -1,6 +1,7 @@
 """The 3x3's `Engine`: IDA* in the kernel, over a pattern table and the near tables."""
 
 from functools import partial
+from math import inf
 from typing import Any
 
 from .._kernel import _native
@@ -35,13 +36,13 @@ class OptimalEngine:
             near.parameters["radius"],
         )
 
-    def search(self, stickers: bytes, faces: int, threads: int) -> "OptimalSearch | None":
+    def search(self, stickers: bytes, faces: int, threads: int, deadline: float = inf) -> "OptimalSearch | None":
         if faces != ALL_FACES:
             from ..cube.group import reachable
 
             if not reachable(stickers, faces):
                 return None
-        return OptimalSearch(self, pieces.pack(stickers), faces, threads)
+        return OptimalSearch(self, pieces.pack(stickers), faces, Crew(threads, deadline))
 
     def bounds(self, packed: Any, out: Any) -> None:
         """Writes the bound of each packed cube."""
@@ -56,10 +57,10 @@ class OptimalEngine:
 
 
 class OptimalSearch:
-    def __init__(self, engine: OptimalEngine, packed: bytes, faces: int, threads: int) -> None:
+    def __init__(self, engine: OptimalEngine, packed: bytes, faces: int, crew: Crew) -> None:
         self._engine = engine
-        self._crew = Crew(threads)
-        self._search, self.bound, self._group = _native.search_new(engine.tables, packed, faces, threads)
+        self._crew = crew
+        self._search, self.bound, self._group = _native.search_new(engine.tables, packed, faces, crew.threads)
         self.step = engine.half_cost
 
     def solutions(self, length: int) -> Steps:

@@ -26,7 +26,7 @@ class Request(NamedTuple):
     auf: bool = False
     threads: int = 1
     on_improve: Callable[[Answer], object] | None = None
-    # Called every few milliseconds with the depth being searched and the share of it that is done. It may raise.
+    # Called many times a second with the depth being searched and the share of it that is done. It may raise.
     on_progress: Callable[[int, float], object] | None = None
 
     @property

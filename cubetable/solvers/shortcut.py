@@ -27,7 +27,7 @@ class Shortcut:
         deadline: float,
     ) -> None:
         self._request, self._metric, self._found, self._deadline = request, metric, found, deadline
-        self._searches = [(start, TwoPhaseSearch(engine, start.stickers, request.threads)) for start in starts]
+        self._searches = [(each, TwoPhaseSearch(engine, each.stickers, request.threads, deadline)) for each in starts]
         self._turns = cycle(self._searches)
         self.bound = min(search.bound for _, search in self._searches)
         self._limit = _DIAMETER["htm"] if request.fast and metric == "htm" and deadline == inf else _EASY_LENGTH[metric]

@@ -19,15 +19,15 @@ class TwoPhaseEngine:
 
 
 class TwoPhaseSearch:
-    def __init__(self, engine: TwoPhaseEngine, stickers: bytes, threads: int) -> None:
+    def __init__(self, engine: TwoPhaseEngine, stickers: bytes, threads: int, deadline: float) -> None:
         self._search, self.bound = _native.twophase_new(engine.tables, pieces.pack(stickers))
-        self._crew = Crew(threads)
+        self._crew = Crew(threads, deadline)
         self._slices = 0
         self.exhausted = False
         self.past_easy = False  # whether it has looked where a cube a few moves from solved has its solution
 
     def advance(self, limit: int) -> list[Moves]:
-        """Works for a few milliseconds at most. Returns solutions within the limit, better than any before."""
+        """Works for one slice at most. Returns solutions within the limit, better than any before."""
         self._slices += 1
         crew = self._crew.alone if self._slices <= 8 else self._crew.together
         results = crew(lambda _, seconds: _native.twophase_run(self._search, limit, seconds))

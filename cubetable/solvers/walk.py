@@ -6,6 +6,7 @@ straight to the goal; at a greater length, the same search lists the longer solu
 
 from collections.abc import Callable
 from functools import lru_cache
+from math import inf
 from typing import TYPE_CHECKING
 
 from ..cube import binary, pocket
@@ -79,7 +80,7 @@ class WalkEngine:
         # A quarter turn changes the corners' parity. Binary corners look alike, so there the parity says nothing.
         self._step = 2 if self._coding is pocket and self._metric == "qtm" else 1
 
-    def search(self, stickers: bytes, faces: int, threads: int) -> Walk | None:
+    def search(self, stickers: bytes, faces: int, threads: int, deadline: float = inf) -> Walk | None:
         faces &= POCKET_FACES
         distance = self._look_up if faces == POCKET_FACES else self._within(stickers, faces)
         walk = Walk(stickers, distance, faces, self._metric, self._step)
