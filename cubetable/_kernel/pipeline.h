@@ -48,28 +48,21 @@ INLINE void locate_product(const OptimalTables *tables, const Lookups *lookups, 
     pipeline->shifts[i] = probe.shift;
 }
 
-/* Sends for the entry of every candidate. That takes three steps, each of which waits for the last: the cube and its
- * fold, the address, the prefetch. They run LAG candidates apart, so that no step meets an input that is not ready and
- * the prefetches are spread evenly through the arithmetic. They go in groups, since a CPU walks its page tables for
- * a few addresses at once, and looks only a few hundred instructions ahead. */
+/* Sends for the entry of every candidate. Each prefetch makes the CPU walk its page tables. It can do other work
+ * meanwhile, and a second walk, but only if the next prefetch is a few dozen instructions away. So the cubes are made
+ * first, and only the addresses are worked out between prefetches, LAG candidates ahead of their use. */
 INLINE void send_probes(const OptimalTables *tables, Pipeline *pipeline) {
-    enum { LAG = 8, GROUP = 8 };
+    enum { LAG = 4 };
     const Lookups lookups = tables->lookups;
     const unsigned kept_flips = tables->kept_flips;
     const size_t count = pipeline->count;
     Products products;
     size_t sent = 0;
-    for (size_t i = 0; i < count && i < 2 * LAG; i++) make_product(&lookups, pipeline, &products, i);
+    for (size_t i = 0; i < count; i++) make_product(&lookups, pipeline, &products, i);
     for (size_t i = 0; i < count && i < LAG; i++) locate_product(tables, &lookups, kept_flips, pipeline, &products, i);
-    for (; sent + 2 * LAG + GROUP <= count; sent += GROUP) {
-        for (size_t i = 0; i < GROUP; i++) prefetch(pipeline->addresses[sent + i]);
-        for (size_t i = 0; i < GROUP; i++) make_product(&lookups, pipeline, &products, sent + i + 2 * LAG);
-        for (size_t i = 0; i < GROUP; i++)
-            locate_product(tables, &lookups, kept_flips, pipeline, &products, sent + i + LAG);
-    }
-    for (; sent < count; sent++) {
+    for (; sent + LAG < count; sent++) {
         prefetch(pipeline->addresses[sent]);
-        if (sent + 2 * LAG < count) make_product(&lookups, pipeline, &products, sent + 2 * LAG);
-        if (sent + LAG < count) locate_product(tables, &lookups, kept_flips, pipeline, &products, sent + LAG);
+        locate_product(tables, &lookups, kept_flips, pipeline, &products, sent + LAG);
     }
+    for (; sent < count; sent++) prefetch(pipeline->addresses[sent]);
 }
