@@ -1,31 +1,39 @@
 """The C extensions. They use the limited API, so one wheel serves Python 3.11 and all later ones."""
 
+import os
+import shlex
 import sys
 from pathlib import Path
 
 from setuptools import Extension, setup
 
 KERNEL = Path("cubetable/_kernel")
+# Each module of `cubetable._kernel`, and its sources.
+MODULES = {
+    "_native": "shared/*.c frontier/*.c near/*.c search/*.c twophase/*.c",
+    "_stickers": "stickers/*.c",
+}
+FLAGS = ["/std:c11", "/O2"] if sys.platform == "win32" else ["-std=c11", "-O3", "-fvisibility=hidden"]
+# Unlike CFLAGS these come last, so that `.ci/run` can lower the optimisation for its sanitizers.
+EXTRA_FLAGS = shlex.split(os.environ.get("CUBETABLE_CFLAGS", ""))
 
 
-def extension(name: str, sources: list[Path]) -> Extension:
-    return Extension(
-        f"cubetable._kernel.{name}",
-        sources=[path.as_posix() for path in sorted(sources)],
-        depends=[path.as_posix() for path in sorted(KERNEL.glob("*.h"))],
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
-        extra_compile_args=["/std:c11", "/O2"]
-        if sys.platform == "win32"
-        else ["-std=c11", "-O3", "-fvisibility=hidden"],
-    )
+def files(patterns: str) -> list[str]:
+    return sorted(path.as_posix() for pattern in patterns.split() for path in KERNEL.glob(pattern))
 
 
-STICKERS = KERNEL / "stickers.c"
 setup(
     ext_modules=[
-        extension("_native", [path for path in KERNEL.glob("*.c") if path != STICKERS]),
-        extension("_stickers", [STICKERS]),
+        Extension(
+            f"cubetable._kernel.{name}",
+            sources=files(sources),
+            depends=files("*/*.h"),
+            define_macros=[("Py_LIMITED_API", "0x030B0000")],
+            py_limited_api=True,
+            extra_compile_args=FLAGS + EXTRA_FLAGS,
+            extra_link_args=EXTRA_FLAGS,
+        )
+        for name, sources in MODULES.items()
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

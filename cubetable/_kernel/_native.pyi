@@ -10,7 +10,7 @@ _Search = NewType("_Search", object)
 _PhaseTables = NewType("_PhaseTables", object)
 _TwoPhase = NewType("_TwoPhase", object)
 
-BEST_BODY: str  # "avx2", "neon" or "portable"
+BEST_BACKEND: str  # "avx2", "neon" or "portable"
 
 def spread(added: _Sources, removed: _Sources, minor_bits: int, limit: int, /) -> tuple[bytes, int]:
     """The list of the added keys less the removed ones, and their number. Every key is below `limit`."""
@@ -22,7 +22,7 @@ def pack(entries: _Buffer, packed: _Buffer, bits: int, byte_counts: _Buffer, /) 
     """Packs a byte an entry into 2 or 4 bits, and adds the packed bytes to a uint64 histogram."""
 
 def walk_ball(
-    body: str,
+    backend: str,
     lookups: _Lookups,
     own_symmetries: _Buffer,
     half_cost: int,
@@ -35,7 +35,7 @@ def walk_ball(
     """Lowers the entries of the cubes whose moves start with the prefix. Threads may share the tables."""
 
 def optimal_tables(
-    body: str,
+    backend: str,
     lookups: _Lookups,
     half_cost: int,
     chunks: list[_Buffer],
@@ -47,8 +47,8 @@ def optimal_tables(
     radius: int,
     /,
 ) -> _OptimalTables: ...
-def label(tables: _OptimalTables, cubes: _Buffer, labels: _Buffer, patience: tuple[int, float, float] = ..., /) -> int:
-    """Writes each packed cube's bound, or given `patience` its distance (see distances.h). Returns how many it did."""
+def label(tables: _OptimalTables, cubes: _Buffer, labels: _Buffer, limits: tuple[int, float, float] = ..., /) -> int:
+    """Writes each packed cube's bound, or given `limits` its distance (see distances.h). Returns how many it did."""
 
 def search_new(tables: _OptimalTables, cube: bytes, faces: int, threads: int, /) -> tuple[_Search, int, int]:
     """A search, the cube's bound, and the mask of the symmetries whose images of a solution it leaves out."""
@@ -58,7 +58,7 @@ def search_run(search: _Search, thread: int, seconds: float, /) -> tuple[list[by
     """Solutions, whether this thread has no more to do, its probes, and the share of the tasks taken."""
 
 def phase_tables(
-    body: str, lookups: _Lookups, half_cost: int, first: _Buffer, second: _Buffer, middle: _Buffer, /
+    backend: str, lookups: _Lookups, half_cost: int, first: _Buffer, second: _Buffer, middle: _Buffer, /
 ) -> _PhaseTables: ...
 def twophase_new(tables: _PhaseTables, cube: bytes, /) -> tuple[_TwoPhase, int]:
     """A search, and the cube's bound."""

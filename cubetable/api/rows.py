@@ -126,7 +126,7 @@ class Stickers:
         if self.puzzle == "3x3":
             read, keys = _stickers.pack_cubes, np.empty((len(block), 32), np.uint8)
         else:
-            read, keys = _stickers.index_pockets, np.empty(len(block), np.uint32)
+            read, keys = _stickers.index_cube2s, np.empty(len(block), np.uint32)
         done = 0
         while (done := done + read(codes[done:], *kernel_geometry(self.order), keys[done:])) < len(block):
             keys[done] = self._slow_key(start + done)

@@ -75,7 +75,7 @@ def build_near(job: Job) -> None:
     shared = tuple(lookups().values()), corner_classes().own_symmetries, HALF_COSTS[metric], radius, ball, core
     # By symmetry, every sequence is like one that starts with U or U2.
     prefixes = [bytes(prefix) for prefix in product(range(2), range(18), range(18))]
-    walked = in_parallel(lambda prefix: _native.walk_ball(_native.BEST_BODY, *shared, prefix), prefixes, job.threads)
+    walked = in_parallel(lambda prefix: _native.walk_ball(_native.BEST_BACKEND, *shared, prefix), prefixes, job.threads)
     for done, _ in enumerate(walked, 1):
         job.part(0.4, 1).progress(done / len(prefixes))
     job.writer.write("ball", ball)

@@ -18,13 +18,13 @@ MAX_LENGTH = 36  # the kernel's limit, which only --faces with --plus comes near
 
 
 class OptimalEngine:
-    def __init__(self, pattern: Table, near: Table, body: str = _native.BEST_BODY) -> None:
+    def __init__(self, pattern: Table, near: Table, backend: str = _native.BEST_BACKEND) -> None:
         assert pattern.spec.metric
         self.name = pattern.spec.name
         self.half_cost = HALF_COSTS[pattern.spec.metric]
         self.probes = 0  # of all its searches so far, for benchmarks
         self.tables = _native.optimal_tables(
-            body,
+            backend,
             tuple(map(near.array, LOOKUPS)),
             self.half_cost,
             pattern.chunks("codes"),

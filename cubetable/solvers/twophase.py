@@ -12,10 +12,10 @@ _EASY_LEVELS = 7
 
 
 class TwoPhaseEngine:
-    def __init__(self, table: Table, metric: str, body: str = _native.BEST_BODY) -> None:
+    def __init__(self, table: Table, metric: str, backend: str = _native.BEST_BACKEND) -> None:
         first, second, middle = (table.array(f"{name}_{metric}") for name in ("first", "second", "middle"))
         lookups = tuple(map(table.array, LOOKUPS))
-        self.tables = _native.phase_tables(body, lookups, HALF_COSTS[metric], first, second, middle)
+        self.tables = _native.phase_tables(backend, lookups, HALF_COSTS[metric], first, second, middle)
 
 
 class TwoPhaseSearch:

@@ -1,4 +1,4 @@
-"""The kernel's guards, and that its portable and vector bodies do exactly the same."""
+"""The kernel's guards, and that its portable and vector backends do exactly the same."""
 
 from random import Random
 
@@ -17,8 +17,8 @@ from cubetable.solvers.optimal import OptimalEngine
 from cubetable.solvers.twophase import TwoPhaseEngine
 from cubetable.store.catalog import LOOKUPS, SPECS
 
-BODIES = "portable", _native.BEST_BODY
-two_bodies = pytest.mark.skipif(_native.BEST_BODY == "portable", reason="this CPU has no vector body")
+BACKENDS = "portable", _native.BEST_BACKEND
+two_backends = pytest.mark.skipif(_native.BEST_BACKEND == "portable", reason="this CPU has no vector backend")
 both_metrics = pytest.mark.parametrize("metric", ["htm", "qtm"])
 
 
@@ -31,17 +31,17 @@ def walks(count, most):
     return [plain.scramble(random, 1 + number % most) for number in range(count)]
 
 
-def engine(tables, metric="htm", body=_native.BEST_BODY):
+def engine(tables, metric="htm", backend=_native.BEST_BACKEND):
     shelf = Shelf(tables)
-    return OptimalEngine(shelf.open(f"3x3-{metric}-k0"), shelf.open(f"3x3-{metric}-near"), body)
+    return OptimalEngine(shelf.open(f"3x3-{metric}-k0"), shelf.open(f"3x3-{metric}-near"), backend)
 
 
-@two_bodies
+@two_backends
 @both_metrics
-def test_the_bodies_give_the_same_bounds_solutions_and_probes(tables, metric):
+def test_the_backends_give_the_same_bounds_solutions_and_probes(tables, metric):
     cubes, outcomes = b"".join(map(packed, walks(3000, 30))), []
-    for body in BODIES:
-        opened, bounds, lists = engine(tables, metric, body), bytearray(3000), []
+    for backend in BACKENDS:
+        opened, bounds, lists = engine(tables, metric, backend), bytearray(3000), []
         opened.bounds(cubes, bounds)
         for moves in [*walks(24, 12), "U2 D2 F2 B2 L2 R2 U D'"]:
             search = opened.search(read_cube(moves).stickers, ALL_FACES, 1)
@@ -52,24 +52,24 @@ def test_the_bodies_give_the_same_bounds_solutions_and_probes(tables, metric):
     assert outcomes[0][2] > 10_000
 
 
-@two_bodies
+@two_backends
 @both_metrics
-def test_the_bodies_give_the_same_two_phase_solutions(tables, metric):
-    def solutions(body):
-        opened = TwoPhaseEngine(Shelf(tables).open("3x3-twophase"), metric, body)
+def test_the_backends_give_the_same_two_phase_solutions(tables, metric):
+    def solutions(backend):
+        opened = TwoPhaseEngine(Shelf(tables).open("3x3-twophase"), metric, backend)
         searches = [_native.twophase_new(opened.tables, packed(moves))[0] for moves in walks(60, 30)]
         return [_native.twophase_run(search, {"htm": 21, "qtm": 29}[metric], 60)[0] for search in searches]
 
-    assert solutions("portable") == solutions(_native.BEST_BODY)
-    assert None not in solutions(_native.BEST_BODY)
+    assert solutions("portable") == solutions(_native.BEST_BACKEND)
+    assert None not in solutions(_native.BEST_BACKEND)
 
 
-@two_bodies
-def test_the_bodies_fill_the_same_ball():
+@two_backends
+def test_the_backends_fill_the_same_ball():
     arrays = SPECS["3x3-htm-near"].arrays
-    filled = [[np.full(arrays[name].size, 0xFF, np.uint8) for name in ("ball", "core")] for _ in BODIES]
-    for body, tables in zip(BODIES, filled, strict=True):
-        _native.walk_ball(body, tuple(lookups().values()), corner_classes().own_symmetries, 1, 6, *tables, b"")
+    filled = [[np.full(arrays[name].size, 0xFF, np.uint8) for name in ("ball", "core")] for _ in BACKENDS]
+    for backend, tables in zip(BACKENDS, filled, strict=True):
+        _native.walk_ball(backend, tuple(lookups().values()), corner_classes().own_symmetries, 1, 6, *tables, b"")
     for portable, vector in zip(*filled, strict=True):
         assert np.array_equal(portable, vector)
         assert (portable != 0xFF).sum() > 1000

@@ -14,7 +14,7 @@ from cubetable.cube.moves import turn
 from cubetable.cube.pieces import pack
 from cubetable.cube.state import solved
 
-READERS = {2: (_stickers.index_pockets, 4), 3: (_stickers.pack_cubes, 32)}
+READERS = {2: (_stickers.index_cube2s, 4), 3: (_stickers.pack_cubes, 32)}
 
 
 def in_c(size, rows):

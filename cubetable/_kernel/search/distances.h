@@ -1,0 +1,15 @@
+/* The distances of many easy cubes, without returning to Python between them. */
+#pragma once
+
+#include "../shared/backend.h"
+
+enum { GAVE_UP = 253, PAST_MAX_DEPTH = 254 };
+
+typedef struct {
+    unsigned max_depth;
+    double seconds_each, seconds;
+} Limits;
+
+/* The cubes must be legal. Returns how many of them it dealt with in the time, or -1 if memory ran out. */
+ptrdiff_t find_distances(const Backend *backend, const OptimalTables *tables, const uint8_t *cubes, uint8_t *distances,
+                         size_t count, Limits limits);

@@ -1,0 +1,21 @@
+/* The loops that need cube arithmetic exist once for each instruction set, and one is chosen at run time. */
+#pragma once
+
+#include "../near/ball.h"
+#include "../search/search.h"
+#include "../twophase/twophase.h"
+
+typedef struct {
+    const char *name;
+    uint64_t (*group_of)(const Lookups *lookups, const uint8_t *cube, unsigned faces);
+    Outcome (*run_search)(Search *search, Worker *worker, double seconds);
+    void (*find_bounds)(const OptimalTables *tables, const uint8_t *cubes, uint8_t *bounds, size_t count);
+    void (*fill_ball)(const Ball *ball, const uint8_t *prefix, unsigned prefix_length);
+    void (*begin_twophase)(TwoPhase *search, const uint8_t *cube);
+    void (*run_twophase)(TwoPhase *search, PhaseResult *result, double seconds);
+} Backend;
+
+extern const Backend PORTABLE_BACKEND, VECTOR_BACKEND;
+
+/* The vector backend, or NULL if this CPU cannot run one. */
+const Backend *vector_backend(void);

@@ -1,0 +1,11 @@
+/* Everything that goes into a backend. */
+#pragma once
+
+#include "../near/ball_loop.h"
+#include "backend.h"
+#include "../search/bounds_loop.h"
+#include "../search/search_loop.h"
+#include "../twophase/twophase_loop.h"
+
+#define BACKEND(name) \
+    { name, group_of, run_search, find_bounds, fill_ball, begin_twophase, run_twophase }

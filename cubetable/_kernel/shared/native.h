@@ -1,0 +1,20 @@
+/* What the folders of the module `_native` share. _native.pyi documents its functions. */
+#pragma once
+
+#include "binding.h"
+
+#include "backend.h"
+
+const Backend *backend_named(const char *name);
+
+/* Tables of either kind, and the buffers that they point into. The capsule's name says which kind. */
+typedef struct {
+    const Backend *backend;
+    Views views;
+    OptimalTables optimal;
+    PhaseTables phases;
+} HeldTables;
+
+PyObject *new_tables(const char *name, HeldTables **held);
+
+extern PyMethodDef FRONTIER_FUNCTIONS[], NEAR_FUNCTIONS[], SEARCH_FUNCTIONS[], TWOPHASE_FUNCTIONS[];

@@ -1,0 +1,106 @@
+/* Runs the portable and the vector backend on the same work, with no Python, so that it can run under an emulator.
+ * Its argument is a folder with 3x3-htm-k0, 3x3-htm-near and 3x3-twophase. See test_backends.py. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "search/distances.h"
+#include "shared/cube.h"
+#include "shared/legality.h"
+
+enum { CUBES = 120, CHUNKS = 13 };
+
+static const char *folder;
+
+static const void *read_chunk(const char *table, const char *array, const char *chunk) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/3x3-%s.zarr/%s/c/%s", folder, table, array, chunk);
+    FILE *file = fopen(path, "rb");
+    if (!file) perror(path), exit(2);
+    fseek(file, 0, SEEK_END);
+    size_t size = (size_t)ftell(file);
+    void *bytes = malloc(size);
+    rewind(file);
+    if (!bytes || fread(bytes, 1, size, file) != size) exit(2);
+    fclose(file);
+    return bytes;
+}
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3;
+    return hash;
+}
+
+static void report(const Backend *backend, const OptimalTables *optimal, const PhaseTables *phases,
+                   const uint8_t *cubes) {
+    uint8_t bounds[CUBES], distances[CUBES];
+    backend->find_bounds(optimal, cubes, bounds, CUBES);
+    find_distances(backend, optimal, cubes, distances, CUBES, (Limits){11, 1e9, 1e9});
+    uint64_t hash = mix(mix(1, bounds, CUBES), distances, CUBES);
+
+    Worker *worker = worker_new(&optimal->lookups);
+    size_t solutions = 0;
+    for (const uint8_t *cube = cubes; cube < cubes + 24 * CUBE_BYTES; cube += CUBE_BYTES) {
+        Search search = {.tables = optimal, .faces = ALL_FACES};
+        memcpy(search.cube, cube, CUBE_BYTES);
+        search.group = backend->group_of(&optimal->lookups, cube, ALL_FACES);
+        worker_clear(worker);
+        search_begin(&search, 12);
+        for (Outcome outcome = PAUSED; outcome == PAUSED; solutions += worker->found_count) {
+            outcome = backend->run_search(&search, worker, 1e9);
+            for (unsigned i = 0; i < worker->found_count; i++)
+                hash = mix(hash, worker->found[i], worker->found[i][0] + 1u);
+        }
+        search_free(&search);
+
+        TwoPhase quick = {.tables = phases, .parity = corner_parity(cube), .limit = 22};
+        PhaseResult result;
+        backend->begin_twophase(&quick, cube);
+        backend->run_twophase(&quick, &result, 1e9);
+        hash = mix(hash, result.moves, (size_t)result.count);
+    }
+
+    size_t ball_size = 1 << (BALL_BITS - 2), core_size = 1 << (CORE_BITS - 1);
+    uint64_t own[CORNER_CLASSES], *words = memset(malloc(ball_size + core_size), 0xFF, ball_size + core_size);
+    for (unsigned row = 0; row < CORNER_CLASSES; row++) own[row] = 1 | UINT64_C(1) << row % SYMMETRIES;
+    backend->fill_ball(&(Ball){optimal->lookups, 1, 5, own, words, words + ball_size / 8}, NULL, 0);
+    hash = mix(hash, words, ball_size + core_size);
+    printf("%s %zu %llu %llx\n", backend->name, solutions, (unsigned long long)worker->probes,
+           (unsigned long long)hash);
+    free(words);
+    worker_free(worker);
+}
+
+int main(int count, char **arguments) {
+    if (count != 2) return 2;
+    folder = arguments[1];
+#define NEAR(array, chunk) read_chunk("htm-near", array, chunk)
+#define PHASE(array) read_chunk("twophase", array, "0/0")
+    Lookups lookups = {(const uint8_t(*)[CUBE_BYTES])NEAR("moves", "0/0"),
+                       NEAR("symmetries", "0/0"),
+                       NEAR("corner_folds", "0/0"),
+                       NEAR("twist_folds", "0/0"),
+                       NEAR("order_folds", "0/0"),
+                       NEAR("ranks", "0/0/0")};
+    PhaseTables phases = {lookups, 1, PHASE("first_htm"), PHASE("second_htm"), PHASE("middle_htm")};
+    OptimalTables optimal = {lookups, 1, 8, 0, {NULL}, 8, NEAR("corners", "0/0"), NEAR("ball", "0"), NEAR("core", "0")};
+    for (unsigned chunk = 0, rows = CORNER_CLASSES / CHUNKS; chunk < CHUNKS; chunk++) {
+        char name[16];
+        snprintf(name, sizeof name, "%u/0", chunk);
+        const uint8_t *codes = read_chunk("htm-k0", "codes", name);
+        for (unsigned row = 0; row < rows; row++) optimal.rows[chunk * rows + row] = codes + row * ((SLICES + 3) / 4);
+    }
+
+    static uint8_t cubes[CUBES][CUBE_BYTES];
+    uint64_t random = 1;
+    for (unsigned i = 0; i < CUBES; i++) {
+        Cube cube = load(SOLVED);
+        for (unsigned step = 0; step < 6 + i % 24; step++) {
+            random = random * 6364136223846793005 + 1;
+            cube = multiply(cube, move_cube(&lookups, (unsigned)(random >> 40) % MOVES));
+        }
+        store(cubes[i], cube);
+    }
+    report(&PORTABLE_BACKEND, &optimal, &phases, cubes[0]);
+    if (vector_backend()) report(vector_backend(), &optimal, &phases, cubes[0]);
+    return 0;
+}
