@@ -43,10 +43,10 @@ def main():
         print(f"distances of {len(indexes):,} binary indexes: {ratio:.2f}x plain NumPy indexing; target 2x")
         met.append(ratio <= 2)
 
-        pockets = every.random_cubes(2 * million, puzzle="2x2", seed=1)
-        rate("distances of 2x2 stickers, all cores", every.distances, pockets, 5_000_000)
-        rate("distances of 2x2 stickers, one thread", one.distances, pockets)
-        rate("distances of 2x2 stickers as int64, all cores", every.distances, pockets.astype(np.int64))
+        cube2s = every.random_cubes(2 * million, puzzle="2x2", seed=1)
+        rate("distances of 2x2 stickers, all cores", every.distances, cube2s, 5_000_000)
+        rate("distances of 2x2 stickers, one thread", one.distances, cube2s)
+        rate("distances of 2x2 stickers as int64, all cores", every.distances, cube2s.astype(np.int64))
 
         cubes = every.random_cubes(million, seed=1)
         rate("bounds of random 3x3 stickers, all cores", every.bounds, cubes, 5_000_000)

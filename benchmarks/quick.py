@@ -16,17 +16,17 @@ from time import perf_counter
 import click
 from common import Peer, read_cubes, stickers_of, warm
 
-from cubetable.api.shelf import Shelf
 from cubetable.formats.reading import read_cube
-from cubetable.solvers.request import Request
-from cubetable.store.catalog import TWOPHASE
+from cubetable.query.request import Request
+from cubetable.solvers.plan import Planner
+from cubetable.tables.kinds import TWOPHASE
 
 BLOCK = 20  # cubes that one solver takes in a row, so that each finds its own tables in the cache
 
 
-def timed(shelf, scramble, known=None, **options):
+def timed(planner, scramble, known=None, **options):
     stickers, start = stickers_of(scramble), perf_counter()
-    answer = shelf.answer(read_cube(stickers), Request(**options))
+    answer = planner.answer(read_cube(stickers), Request(**options))
     seconds = perf_counter() - start
     if known is not None and not answer.lower_bound <= known <= answer.length:
         raise SystemExit(f"{answer} is untrue of {scramble}, which takes {known} moves")
@@ -55,10 +55,10 @@ def report(name, results, against=None):
 @click.option("--line", default="{scramble}")
 def main(path, tables, peer, pattern, line):
     cubes = read_cubes(path)
-    shelves = {metric: Shelf(tables, f"3x3-{metric}-k3", build=False) for metric in ("htm", "qtm")}
-    for shelf in shelves.values():
-        warm(shelf, [shelf.table, TWOPHASE])
-    solvers = {"--fast": lambda scramble, known: timed(shelves["htm"], scramble, known, fast=True)}
+    planners = {metric: Planner(tables, f"3x3-{metric}-k3", build=False) for metric in ("htm", "qtm")}
+    for planner in planners.values():
+        warm(planner, [planner.table, TWOPHASE])
+    solvers = {"--fast": lambda scramble, known: timed(planners["htm"], scramble, known, fast=True)}
     if importlib.util.find_spec("kociemba"):
         solvers["kociemba"] = kociemba
     if peer:
@@ -76,12 +76,12 @@ def main(path, tables, peer, pattern, line):
     fast = report("--fast", results.pop("--fast"))
     for name, each in results.items():
         report(name, each, fast)
-    report("--fast, QTM", [timed(shelves["qtm"], scramble, fast=True) for scramble, _ in cubes])
-    report("--timeout 0.2", [timed(shelves["htm"], *cube, timeout=0.2) for cube in cubes])
+    report("--fast, QTM", [timed(planners["qtm"], scramble, fast=True) for scramble, _ in cubes])
+    report("--timeout 0.2", [timed(planners["htm"], *cube, timeout=0.2) for cube in cubes])
     random = Random(1)
     walks = [" ".join(face + random.choice(("", "2", "'")) for face in "RU" * 100) for _ in cubes]
-    for metric, shelf in shelves.items():
-        report(f"--faces RU, {metric.upper()}", [timed(shelf, walk, faces="RU") for walk in walks])
+    for metric, planner in planners.items():
+        report(f"--faces RU, {metric.upper()}", [timed(planner, walk, faces="RU") for walk in walks])
 
 
 if __name__ == "__main__":

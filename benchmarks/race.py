@@ -17,11 +17,12 @@ from time import perf_counter
 import click
 from common import Peer, Result, read_cubes, stickers_of, warm
 
-from cubetable.api.shelf import Shelf
 from cubetable.formats.reading import read_cube
+from cubetable.query.request import Request
 from cubetable.solvers.deepening import Query
-from cubetable.solvers.request import Request
-from cubetable.store.catalog import TWOPHASE, spec_of
+from cubetable.solvers.engine import Plan
+from cubetable.solvers.plan import Planner
+from cubetable.tables.kinds import TWOPHASE, spec_of
 
 WARM_UP = "R U F' L2 D B' R2 U' F D2 L' B U2"
 
@@ -37,14 +38,16 @@ class Runner:
 def ours(tables: Path | None, table: str, options: str) -> Runner:
     """`options` is a list such as threads=2,twophase=1."""
     settings = {"threads": 1, "twophase": 0} | {k: int(v) for k, v in (each.split("=") for each in options.split(","))}
-    shelf, metric = Shelf(tables, table, build=False), spec_of(table).metric
-    engine = shelf.engine("3x3", metric)
-    twophase = (lambda: shelf.twophase(metric)) if settings["twophase"] else None
-    size = warm(shelf, [table, TWOPHASE] if twophase else [table])
+    planner, metric = Planner(tables, table, build=False), spec_of(table).metric
+    engine = planner.optimal(metric)
+    twophase = (lambda: planner.twophase(metric)) if settings["twophase"] else None
+    size = warm(planner, [table, TWOPHASE] if twophase else [table])
 
     def solve(scramble: str) -> Result:
         stickers, probes, start = stickers_of(scramble), engine.probes, perf_counter()
-        answer = Query(read_cube(stickers), Request(threads=settings["threads"]), metric, engine, twophase).answer()
+        answer = Query(
+            read_cube(stickers), Request(threads=settings["threads"]), Plan(metric, engine, twophase)
+        ).answer()
         if not answer.optimal:
             raise SystemExit(f"cubetable proved nothing for {scramble}")
         return answer.length, perf_counter() - start, engine.probes - probes

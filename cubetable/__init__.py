@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from .errors import CubetableError
 
 if TYPE_CHECKING:
-    from .api.solver import Solver, apply, bounds, build, distance, distances, random_cubes, solve
-    from .solvers.answer import Answer
+    from .api import Solver, apply, bounds, build, distance, distances, random_cubes, solve
+    from .query.answer import Answer
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,10 +32,12 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """The rest is imported on first use, so that each command loads only what it needs."""
+    """Import the rest on first use, so that each command loads only what it needs."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(".api.solver", __name__), name)
+    api = import_module(".api", __name__)
+    api.spell_out_keywords()
+    globals().update({each: getattr(api, each) for each in __all__})
     return globals()[name]
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from cubetable.api.building import build_tables
 from cubetable.cli import main
+from cubetable.tables.building import build_tables
 
 SMALL_TABLES = [f"{puzzle}-{metric}" for puzzle in ("binary2x2", "2x2") for metric in ("htm", "qtm")]
 SMALL_TABLES += ["3x3-htm-k0", "3x3-qtm-k0", "3x3-twophase"]

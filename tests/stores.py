@@ -9,12 +9,22 @@ import numpy as np
 import pytest
 
 from cubetable.errors import TableError
-from cubetable.store import description
-from cubetable.store.catalog import SPECS, Array
-from cubetable.store.table import open_table
+from cubetable.store import metadata
+from cubetable.store.spec import Array
+from cubetable.store.table import open_table as open_spec
+from cubetable.store.writing import is_sound as spec_is_sound
 from cubetable.store.writing import writing
+from cubetable.tables.kinds import SPECS, spec_of
 
-PATTERN, NEAR, POCKET = "3x3-htm-k0", "3x3-htm-near", "2x2-htm"
+PATTERN, NEAR, CUBE2 = "3x3-htm-k0", "3x3-htm-near", "2x2-htm"
+
+
+def open_table(folder, name, **options):
+    return open_spec(folder, spec_of(name), **options)
+
+
+def is_sound(folder, name):
+    return spec_is_sound(folder, spec_of(name))
 
 
 def shrink(monkeypatch):
@@ -78,7 +88,7 @@ def editing(path):
 
 def reseal(attributes, **changes):
     attributes.update(changes)
-    attributes["sha256"] = description.seal(attributes)
+    attributes["sha256"] = metadata.seal(attributes)
 
 
 def leftovers(folder):

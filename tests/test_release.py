@@ -13,7 +13,7 @@ import pytest
 import cubetable
 from cubetable import errors
 from cubetable.cli import main
-from cubetable.store.catalog import spec_of
+from cubetable.tables.kinds import spec_of
 
 FLAGS = {
     "query": "--file --puzzle --metric --json --max-depth --timeout --fast --goal --show --all --plus --max-solutions "

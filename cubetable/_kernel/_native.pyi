@@ -3,7 +3,7 @@
 from typing import Any, NewType
 
 _Buffer = Any  # anything contiguous with the buffer protocol
-_Lookups = tuple[_Buffer, ...]  # the arrays of `catalog.LOOKUPS`, in order
+_Lookups = tuple[_Buffer, ...]  # the arrays of `kinds.LOOKUPS`, in order
 _Sources = list[tuple[_Buffer, _Buffer]]  # lists of keys, each with its map: see frontier.h
 _OptimalTables = NewType("_OptimalTables", object)
 _Search = NewType("_Search", object)

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from ..cube import moves, pieces
 from ..cube.geometry import SYMMETRIES, Permutation, invert
+from ..cube.sizes import FLIP_BITS, TWISTS
 from ..cube.state import solved
-from ..store.catalog import FLIP_BITS, TWISTS
 
 Cubes = NDArray[Any]  # uint8, of shape (..., 32)
 Values = NDArray[np.int64]

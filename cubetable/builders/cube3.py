@@ -1,20 +1,21 @@
 """The three kinds of 3x3 table: pattern, near and two-phase. `docs/method.md` says what each is for."""
 
-from collections.abc import Callable
+from functools import partial
 from itertools import pairwise, product
-from typing import NamedTuple
 
 import numpy as np
 
 from .._kernel import _native
-from ..cube.moves import HALF_COSTS, METRICS, generators
-from ..store.catalog import CORNER_CLASSES, FLIP_BITS, SLICES, Spec
-from ..store.writing import Writer
+from ..cube.metrics import metric_named
+from ..cube.moves import generators
+from ..cube.sizes import CORNER_CLASSES, FLIP_BITS, SLICES
+from ..parallel import share_out
+from ..store.spec import Spec
 from . import coordinates
 from .frontier import SPILL_KEYS, Frontier
+from .job import Job
 from .lookups import corner_classes, lookups, order_classes, twist_classes
 from .space import Space
-from .workers import in_parallel
 
 # The moves of the second phase: U, D, R2, F2, L2 and B2.
 _GROUP_MOVES = bytes(move for move in range(18) if move // 3 % 3 == 0 or move % 3 == 1)
@@ -30,26 +31,16 @@ _DEPTHS = {
 _KEYS = {"htm": (9, 86e6, 12.4), "qtm": (10, 62e6, 9.1)}
 
 
-class Job(NamedTuple):
-    spec: Spec
-    writer: Writer
-    threads: int
-    progress: Callable[[float], None]
+def _search(job: Job, array: str, space: Space, kept_bits: int, values: list[int]) -> None:
+    """Write an array whose entry is `values[depth]`. The last value is for everything deeper."""
+    frontier = Frontier(space, len(values) - 2, job.threads, job.writer.scratch, job.progress)
+    for number, (chunk, histogram) in enumerate(frontier.chunks(job.spec.arrays[array], kept_bits, values, values[-1])):
+        job.writer.write(array, chunk, number, histogram)
 
-    def part(self, start: float, end: float) -> "Job":
-        """The same job, for a step that takes this stretch of the progress bar."""
-        return self._replace(progress=lambda share: self.progress(start + (end - start) * share))
 
-    def search(self, array: str, space: Space, kept_bits: int, values: list[int]) -> None:
-        """Write an array whose entry is `values[depth]`. The last value is for everything deeper."""
-        frontier = Frontier(space, len(values) - 2, self.threads, self.writer.scratch, self.progress)
-        chunks = frontier.chunks(self.spec.arrays[array], kept_bits, values, values[-1])
-        for number, (chunk, histogram) in enumerate(chunks):
-            self.writer.write(array, chunk, number, histogram)
-
-    def write_lookups(self) -> None:
-        for name, array in lookups().items():
-            self.writer.write(name, array)
+def _write_lookups(job: Job) -> None:
+    for name, array in lookups().items():
+        job.writer.write(name, array)
 
 
 def pattern_space(metric: str) -> Space:
@@ -59,41 +50,41 @@ def pattern_space(metric: str) -> Space:
 def build_pattern(job: Job) -> None:
     assert job.spec.metric
     codes = [0] * (job.spec.parameters["base"] + 1) + [1, 2, 3]
-    job.search("codes", pattern_space(job.spec.metric), job.spec.parameters["kept_flips"], codes)
+    _search(job, "codes", pattern_space(job.spec.metric), job.spec.parameters["kept_flips"], codes)
 
 
 def build_near(job: Job) -> None:
     metric, radius, arrays = job.spec.metric, job.spec.parameters["radius"], job.spec.arrays
     assert metric
-    job.write_lookups()
+    _write_lookups(job)
     space = Space(order_classes(), coordinates.TWIST, None, generators(metric), metric)
-    job.part(0, 0.4).search("corners", space, 0, list(range(_DEPTHS["corners"][metric] + 2)))
+    _search(job.part(0, 0.4), "corners", space, 0, list(range(_DEPTHS["corners"][metric] + 2)))
 
     # Every entry starts as "further than this table reaches".
     ball = np.full(arrays["ball"].size, 0xFF, np.uint8)
     core = np.full(arrays["core"].size, (radius - 1) * 0x11, np.uint8)
-    shared = tuple(lookups().values()), corner_classes().own_symmetries, HALF_COSTS[metric], radius, ball, core
+    half_cost = metric_named(metric).half_cost
+    shared = tuple(lookups().values()), corner_classes().own_symmetries, half_cost, radius, ball, core
     # By symmetry, every sequence is like one that starts with U or U2.
     prefixes = [bytes(prefix) for prefix in product(range(2), range(18), range(18))]
-    walked = in_parallel(lambda prefix: _native.walk_ball(_native.BEST_BACKEND, *shared, prefix), prefixes, job.threads)
-    for done, _ in enumerate(walked, 1):
-        job.part(0.4, 1).progress(done / len(prefixes))
+    walk = partial(_native.walk_ball, _native.BEST_BACKEND, *shared)
+    share_out(lambda prefix, _: walk(prefix), prefixes, job.threads, job.part(0.4, 1).progress)
     job.writer.write("ball", ball)
     job.writer.write("core", core)
 
 
 def build_twophase(job: Job) -> None:
-    job.write_lookups()
-    for number, metric in enumerate(METRICS):
+    _write_lookups(job)
+    for number, metric in enumerate(job.spec.metrics):
         half = job.part(number / 2, (number + 1) / 2)
         space = Space(twist_classes(), coordinates.MIDDLE, coordinates.SIDE_FLIPS, generators(metric), metric)
-        half.part(0, 0.3).search(f"first_{metric}", space, FLIP_BITS, list(range(_DEPTHS["first"][metric] + 2)))
+        _search(half.part(0, 0.3), f"first_{metric}", space, FLIP_BITS, list(range(_DEPTHS["first"][metric] + 2)))
         steps = ("second", coordinates.OUTER_ORDER, 0.3, 0.9), ("middle", coordinates.MIDDLE_ORDER, 0.9, 1)
         for name, order, start, end in steps:
             # In QTM the parity is known from the corners, so half the distance says it all and fits in four bits.
-            values = [depth // HALF_COSTS[metric] for depth in range(_DEPTHS[name][metric] + 2)]
+            values = [depth // metric_named(metric).half_cost for depth in range(_DEPTHS[name][metric] + 2)]
             space = Space(order_classes(), order, None, _GROUP_MOVES, metric)
-            half.part(start, end).search(f"{name}_{metric}", space, 0, values)
+            _search(half.part(start, end), f"{name}_{metric}", space, 0, values)
 
 
 def pattern_needs(spec: Spec, threads: int) -> tuple[int, int]:

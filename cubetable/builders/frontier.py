@@ -16,10 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._kernel import _native
-from ..store.catalog import Array
+from ..parallel import blocks, share_out
+from ..store.spec import Array
 from ..store.writing import entries_in
 from .space import Space
-from .workers import in_parallel
 
 # A layer goes to a file once the one before has this many keys, since it will have up to twelve times more.
 SPILL_KEYS = 20_000_000
@@ -76,9 +76,11 @@ class Frontier:
         size = min(
             max(_KEYS_AT_ONCE * self._space.rows // (self.layers[-1].keys + 1), 1), len(rows) // self._threads // 8 + 1
         )
-        blocks = [rows[at : at + size] for at in range(0, len(rows), size)]
-        for block in in_parallel(lambda block: list(map(work, block)), blocks, self._threads):
-            self._progress(start + (end - start) * (block[-1] + 1) / self._space.rows)
+
+        def progress(share: float) -> None:
+            self._progress(start + (end - start) * (rows.start + share * len(rows)) / self._space.rows)
+
+        share_out(lambda block, _: list(map(work, rows[block])), blocks(len(rows), size), self._threads, progress)
 
     def _pulled(self, row: int) -> list[tuple[bytes, memoryview]]:
         """The lists that are one move short of the next depth, each with its map into this row."""

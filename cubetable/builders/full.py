@@ -6,29 +6,25 @@ small look-ups and a sum.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..cube import binary, pocket
+from ..cube import binary, cube2
 from ..cube.geometry import permute
-from ..cube.moves import POCKET_FACES, generators, permutations
+from ..cube.moves import CUBE2_FACES, generators, permutations
 from ..cube.state import IMPOSSIBLE
-from ..store.catalog import Spec
-
-if TYPE_CHECKING:
-    from ..store.writing import Writer
+from .job import Job
 
 _BLOCK = 1 << 16  # states turned at a time: few enough to stay in the cache
 # Each puzzle's index, its radix, and how many states the search will reach, which only paces the progress bar.
-_PUZZLES = {"binary2x2": (binary, 1 << 12, 1_597_646), "2x2": (pocket, pocket.TWISTS, pocket.STATES)}
+_PUZZLES = {"binary2x2": (binary, 1 << 12, 1_597_646), "2x2": (cube2, cube2.TWISTS, cube2.STATES)}
 
 
 def _move_parts(puzzle: str, metric: str) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Two arrays such that a move takes a state to `highs[move, high] + lows[move, low]`."""
     coding, radix, _ = _PUZZLES[puzzle]
-    turns = [permutations(2)[move] for move in generators(metric, POCKET_FACES)]
+    turns = [permutations(2)[move] for move in generators(metric, CUBE2_FACES)]
 
     def turned(indexes: range) -> NDArray[np.intp]:
         cubes = [coding.stickers_of(index) for index in indexes]
@@ -60,8 +56,7 @@ def full_distances(puzzle: str, metric: str, progress: Callable[[float], None]) 
     return distance, histogram
 
 
-def build_full(spec: Spec, writer: "Writer", progress: Callable[[float], None]) -> None:
-    """Write the table of a 2x2. `progress` is given the share that is done."""
-    assert spec.metric is not None
-    distance, histogram = full_distances(spec.puzzle, spec.metric, progress)
-    writer.write("distance", distance, histogram=histogram)
+def build_full(job: Job) -> None:
+    assert job.spec.metric
+    distance, histogram = full_distances(job.spec.puzzle, job.spec.metric, job.progress)
+    job.writer.write("distance", distance, histogram=histogram)

@@ -67,7 +67,7 @@ def _symmetry_record(index: int) -> NDArray[np.uint8]:
 
 @cache
 def lookups() -> dict[str, NDArray[Any]]:
-    """The arrays of `catalog.LOOKUPS`, in its order."""
+    """The arrays of `kinds.LOOKUPS`, in its order."""
     slices, orders = coordinates.slice_ranking(), coordinates.order_ranking()
     ranks = [slices.head, slices.tail, orders.head, orders.tail, coordinates.mask_ranks(12), coordinates.mask_ranks(8)]
     foldings = {"corner_folds": corner_classes(), "twist_folds": twist_classes(), "order_folds": order_classes()}

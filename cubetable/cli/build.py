@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from ..api.cores import usable_cores
-from ..cube.moves import METRICS
+from ..cube.metrics import METRICS
+from ..parallel import usable_cores
 from ..store.folder import tables_folder
 from .common import notify, tables_option, threads_option
 
@@ -19,7 +19,7 @@ Examples:
 
 @click.command("build", epilog=_EXAMPLES)
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--metric", type=click.Choice(METRICS, case_sensitive=False), help="Only this metric's tables.")
+@click.option("--metric", type=click.Choice(list(METRICS), case_sensitive=False), help="Only this metric's tables.")
 @click.option("--memory", metavar="SIZE", help="Build the largest 3x3 table that a query can hold in this much.")
 @threads_option
 @click.option("--force", is_flag=True, help="Build a table again even if it is there and sound.")
@@ -36,7 +36,7 @@ def command(
 
     With no NAME: all 2x2 tables, k3 in both metrics, and 3x3-twophase.
     """
-    from ..api.building import build_tables, choose_tables
+    from ..tables.building import build_tables, choose_tables
 
     folder = tables_folder(tables)
     build_tables(folder, choose_tables(names, metric, memory), threads or usable_cores(), force, notify)

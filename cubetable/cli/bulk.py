@@ -1,22 +1,21 @@
 """`query --file`: a result for each cube of a file, on standard output or in another file."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
-from ..api.batches import Outcome
-from ..api.labelling import Pool, label
-from ..api.shelf import Shelf
-from ..api.threads import Threads
+from ..bulk.batches import Outcome
+from ..bulk.scheduler import answer_in_order
 from ..cube.state import PUZZLES, Cube
 from ..errors import CubetableError, InputError, usage
 from ..formats.files.results import json_line
 from ..formats.files.rows import Reading, Row
 from ..formats.files.source import count_lines, open_input, read_source, rewindable
 from ..formats.reading import read_cube, read_goal
-from ..solvers.request import Request
+from ..query.request import Request
 from .common import describe
-from .tally import Tally
+from .file_progress import FileProgress
+from .solver import CommandSolver
 
 # With the metric, these decide a row's result. The threads and the cluster decide only how soon it comes.
 _DECISIVE = ("max_depth", "timeout", "fast", "all", "plus", "max_solutions", "faces", "auf")
@@ -25,7 +24,7 @@ _DECISIVE = ("max_depth", "timeout", "fast", "all", "plus", "max_solutions", "fa
 def query_file(
     path: str,
     *,
-    shelf: Shelf,
+    solver: CommandSolver,
     request: Request,
     puzzle: str | None,
     format: str | None,
@@ -44,9 +43,9 @@ def query_file(
     if goal is not None:
         # A goal that no row could reach is one error, not one a row.
         read_goal(_own_cube(goal, puzzle, format), goal, format=format)
-    metrics = ", ".join(f"{shelf.metric(each, request.metric)} for {each}" for each in PUZZLES)
+    metrics = ", ".join(f"{solver.planner.metric(each, request.metric)} for {each}" for each in PUZZLES)
     reading = Reading(puzzle, format, column, encoding)
-    tally = Tally()
+    progress = FileProgress()
     with ExitStack() as stack:
         stream = open_input(path, stack)
         if output:
@@ -55,39 +54,39 @@ def query_file(
             check_output(output, stream, force, resume)
             stream = rewindable(stream, stack) if resume else stream
             fingerprint = digest(stream)
-        pool = _pool(stack, shelf, request, scheduler, tally)
-        total = count_lines(stream) if tally.visible else None
-        source = read_source(stream, reading, stack, tally.notify)
-        rows = tally.without_skipped(source.rows, reading)
+        pool = solver.pool(stack, request, scheduler, progress.notify)
+        total = count_lines(stream) if progress.visible else None
+        source = read_source(stream, reading, stack, progress.notify)
+        rows = progress.without_skipped(source.rows, reading)
         file = None
         if output:
             options = {name: getattr(request, name) for name in _DECISIVE} | reading._asdict()
             options |= {"metric": metrics, "goal": goal}
             file = Output(output, layout_for(output, source, request), fingerprint, options, resume)
             stack.enter_context(file.opened(rows))
-            tally.resume(file.lengths, file.status)
+            progress.resume(file.lengths, file.status)
         done, held = (file.rows, file.held) if file else (0, {})
 
         def items() -> Iterator[tuple[Row, Cube | Outcome]]:
             for place, row in enumerate(rows, done):
-                yield row, held.get(place) or _cube(row, reading, goal, tally)
+                yield row, held.get(place) or _cube(row, reading, goal, progress)
 
         def emit(row: Row, outcome: Outcome) -> None:
             status = outcome.exit_status if isinstance(outcome, CubetableError) else request.exit_status(outcome)
             if file:
                 file.write(row, outcome, status)
             else:
-                tally.print(json_line(row, outcome) if as_json else _as_text(row, outcome, request))
-            tally.add(row, outcome, status)
+                progress.print(json_line(row, outcome) if as_json else _as_text(row, outcome, request))
+            progress.add(row, outcome, status)
 
         def hold(place: int, outcome: Outcome) -> None:
             if file:
                 file.hold(done + place, outcome)
 
-        with tally.progress(source.last_line or total):
-            label(items(), pool, emit, hold)
-    tally.report(output)
-    return tally.status
+        with progress.bar(source.last_line or total):
+            answer_in_order(items(), pool, emit, hold)
+    progress.report(output)
+    return progress.status
 
 
 def _own_cube(goal: str, puzzle: str | None, format: str | None) -> Cube:
@@ -97,17 +96,9 @@ def _own_cube(goal: str, puzzle: str | None, format: str | None) -> Cube:
         raise InputError(error.code, f"in the goal: {error.message}") from None
 
 
-def _pool(stack: ExitStack, shelf: Shelf, request: Request, scheduler: str | None, tally: Tally) -> Pool:
-    if scheduler is None:
-        return stack.enter_context(closing(Threads(shelf, request)))
-    from ..api.cluster import Cluster, connect
-
-    return stack.enter_context(closing(Cluster(stack.enter_context(connect(scheduler)), shelf, request, tally.notify)))
-
-
-def _cube(row: Row, reading: Reading, goal: str | None, tally: Tally) -> Cube | InputError:
+def _cube(row: Row, reading: Reading, goal: str | None, progress: FileProgress) -> Cube | InputError:
     try:
-        cube = reading.cube(row, lambda text: tally.notify_once(row, text))
+        cube = reading.cube(row, lambda text: progress.notify_once(row, text))
         return cube if goal is None else read_goal(cube, goal, format=reading.format)
     except InputError as error:
         return error.with_traceback(None)

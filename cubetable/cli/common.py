@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from ..cube.moves import METRICS
+from ..cube.metrics import METRICS
 from ..cube.state import PUZZLES
 from ..errors import CubetableError, usage
-from ..solvers.answer import Answer
-from ..solvers.request import MAX_THREADS, Request
+from ..query.answer import Answer
+from ..query.request import MAX_THREADS, Request
 
 tables_option = click.option(
     "--tables",
@@ -24,7 +24,7 @@ puzzle_option = click.option(
 )
 metric_option = click.option(
     "--metric",
-    type=click.Choice(METRICS, case_sensitive=False),
+    type=click.Choice(list(METRICS), case_sensitive=False),
     help="A half turn counts 1 (htm) or 2 (qtm). Default: htm, but qtm for binary2x2.",
 )
 threads_option = click.option("--threads", type=click.IntRange(1, MAX_THREADS), metavar="N", help="Default: all cores.")

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from ..api.upkeep import fetch_tables
 from ..errors import usage
 from ..store.folder import tables_folder
+from ..tables.manage import fetch_tables
 from .common import notify, tables_option
 
 

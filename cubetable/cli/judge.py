@@ -6,10 +6,10 @@ from typing import BinaryIO
 
 import click
 
-from ..api.judging import BinaryJudge, NetJudge
-from ..api.shelf import Shelf
 from ..errors import usage
-from ..formats.judges.tokens import MAX_CASES, read_text
+from ..judges.judging import BinaryJudge, NetJudge
+from ..judges.tokens import MAX_CASES, read_text
+from ..tables.cache import TableCache
 from .common import notify, tables_option
 
 
@@ -37,7 +37,7 @@ def command(
     cubetable judge zoj2477 cases.in
     ./mine < cases.in | cubetable judge zoj2477 cases.in --check -
     """
-    judge = BinaryJudge(Shelf(tables, notify=notify)) if name == "sdut2606" else NetJudge()
+    judge = BinaryJudge(TableCache(tables, notify=notify)) if name == "sdut2606" else NetJudge()
     if generate is not None:
         if path is not None or check is not None:
             raise usage("--generate writes an input to standard output, so it takes no PATH and no --check")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from ..api.upkeep import list_tables
 from ..store import folder as folders
-from ..store.room import format_size
+from ..store.resources import format_size
+from ..tables.manage import list_tables
 from .common import notify, tables_option
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from ..api.upkeep import pack_tables
 from ..store.folder import tables_folder
-from ..store.room import format_size
+from ..store.resources import format_size
+from ..tables.manage import pack_tables
 from .common import tables_option
 
 

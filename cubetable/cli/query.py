@@ -1,20 +1,19 @@
 """`cubetable query`."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..api.cores import usable_cores
-from ..api.shelf import Shelf
 from ..errors import InputError, usage
-from ..formats.reading import read_cube, read_goal
-from ..solvers.answer import Answer
-from ..solvers.request import Request
-from ..store.catalog import spec_of
+from ..formats.reading import FORMATS, read_cube
+from ..query.answer import Answer
+from ..query.request import Request
 from .common import describe, metric_option, notify, puzzle_option, tables_option, threads_option
-from .watch import Watch
+from .search_progress import SearchProgress
+from .solver import CommandSolver
 
 _EXAMPLES = """\b
 Examples:
@@ -31,7 +30,9 @@ Exit status: 0 answered, 1 no solution, 2 bad input, 3 a table is missing or
 damaged, 4 out of time, 130 interrupted.
 """
 
-_FORMATS = click.Choice(("moves", "stickers", "ulfrbd", "deepcubea"), case_sensitive=False)
+_FORMATS = click.Choice(FORMATS, case_sensitive=False)
+_SOLVER_OPTIONS = ("tables", "table", "threads", "no_build")
+_READING_OPTIONS = ("puzzle", "format", "goal")
 _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 
 
@@ -64,49 +65,47 @@ _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 @tables_option
 def command(words: tuple[str, ...], file: str | None, as_json: bool, show: bool, **options: Any) -> None:
     """Find a shortest solution of CUBE, and prove that none is shorter."""
-    options["threads"] = options["threads"] or usable_cores()
-    request = Request(**{name: options[name] for name in Request._fields if name in options}).checked()
-    shelf = Shelf(options["tables"], options["table"], not options["no_build"], notify)
+    solver = CommandSolver(**{name: options.pop(name) for name in _SOLVER_OPTIONS})
+    of_file = {name: options.pop(name) for name in _FILE_OPTIONS}
+    reading = {name: options.pop(name) for name in _READING_OPTIONS}
+    request = Request(**options).checked()
     if bool(words) == (file is not None):
         raise usage('give either a cube, as in: cubetable query "R U R\' F2", or a file of cubes with --file')
     if file is None:
-        for name in _FILE_OPTIONS:
-            if options[name] not in (None, False):
+        for name, value in of_file.items():
+            if value not in (None, False):
                 raise usage(f"--{name} goes with --file")
-        status = _query_one(" ".join(words), shelf, request, as_json, show, options)
+        status = _query_one(" ".join(words), solver, request, as_json, show, reading | options)
     elif show:
         raise usage("--show draws one cube, so it cannot go with --file")
     else:
         from .bulk import query_file
 
-        passed = {name: options[name] for name in ("puzzle", "format", "goal", *_FILE_OPTIONS)}
-        status = query_file(file, shelf=shelf, request=request, as_json=as_json, **passed)
+        status = query_file(file, solver=solver, request=request, as_json=as_json, **reading, **of_file)
     raise click.exceptions.Exit(status)
 
 
-def _query_one(text: str, shelf: Shelf, request: Request, as_json: bool, show: bool, options: dict[str, Any]) -> int:
+def _query_one(
+    text: str, solver: CommandSolver, request: Request, as_json: bool, show: bool, keywords: dict[str, Any]
+) -> int:
     def emit(answer: Answer) -> None:
         click.echo(json.dumps(answer.as_dict()) if as_json else describe(answer, request))
 
+    progress = None
     try:
-        cube = task = read_cube(text, puzzle=options["puzzle"], format=options["format"], notify=notify)
-        if options["goal"] is not None:
-            task = read_goal(cube, options["goal"], format=options["format"], notify=notify)
+        cube = read_cube(text, puzzle=keywords["puzzle"], format=keywords["format"], notify=notify)
+        if (chosen := solver.planner.chosen) and chosen.puzzle != cube.puzzle:
+            raise usage(f"--table {chosen.name} is no table for a {cube.puzzle}: drop it, or give --puzzle")
+        with closing(SearchProgress(solver.planner, cube.puzzle, request)) as progress:
+            answer = solver.solve(cube, on_improve=progress.improved, on_progress=progress.progressed, **keywords)
     except InputError as error:
         if show:
             from .show import show_error
 
             show_error(error, to_stderr=True)
         raise
-    if shelf.table and spec_of(shelf.table).puzzle != cube.puzzle:
-        raise usage(f"--table {shelf.table} is no table for a {cube.puzzle}: drop it, or give --puzzle")
-
-    watch = Watch(shelf, cube.puzzle, request)
-    try:
-        with watch:
-            answer = shelf.answer(task, request._replace(on_improve=watch.improved, on_progress=watch.progressed))
     except KeyboardInterrupt:
-        if known := watch.best_so_far():
+        if known := progress and progress.best_so_far():
             emit(known)
         raise
     emit(answer)

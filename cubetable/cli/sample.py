@@ -5,10 +5,8 @@ from pathlib import Path
 
 import click
 
-from ..api.cores import usable_cores
-from ..api.shelf import Shelf
 from ..cube.geometry import FACES
-from .common import metric_option, notify, puzzle_option, tables_option, threads_option
+from .common import metric_option, puzzle_option, tables_option, threads_option
 
 
 @click.command("random")
@@ -41,10 +39,10 @@ def command(
     import numpy as np
     from tqdm import tqdm
 
-    from ..api.sampling import random_blocks
+    from .solver import CommandSolver
 
-    shelf, threads = Shelf(tables, notify=notify), threads or usable_cores()
-    blocks = random_blocks(shelf, count, puzzle=puzzle, metric=metric, distance=distance, seed=seed, threads=threads)
+    solver = CommandSolver(tables, threads=threads)
+    blocks = solver.random_blocks(count, puzzle=puzzle, metric=metric, distance=distance, seed=seed)
     symbols = np.frombuffer(b"01" if puzzle == "binary2x2" else FACES.encode(), np.uint8)
     # Cubes that scroll past on a terminal are their own progress bar.
     with tqdm(total=count, unit="cube", leave=False, delay=1, disable=sys.stdout.isatty() or None) as bar:

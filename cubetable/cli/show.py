@@ -13,7 +13,7 @@ from ..errors import CubetableError
 from ..formats.diagnosis import StickerError
 from ..formats.links import twizzle_link
 from ..formats.nets import SQUARE, SUSPECT, Painter
-from ..solvers.answer import Answer
+from ..query.answer import Answer
 
 _GAP = 6  # columns between nets
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from ..api.upkeep import chosen, verify_table
 from ..errors import TableError
 from ..store.folder import tables_folder
+from ..tables.manage import chosen, verify_table
 from .common import notify, tables_option
 
 

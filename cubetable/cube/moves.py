@@ -5,15 +5,14 @@ from functools import cache
 from math import isqrt
 
 from .geometry import FACES, Permutation, Symmetry, layer_turn, permute
+from .metrics import metric_named
 
 Moves = bytes
 
-HALF_COSTS = {"htm": 1, "qtm": 2}
-METRICS = tuple(HALF_COSTS)
 NAMES = tuple(face + suffix for face in FACES for suffix in ("", "2", "'"))
 # A set of faces is a mask, with bit f for face f.
 ALL_FACES = 0b111111
-POCKET_FACES = 0b000111  # U, R and F, which leave a 2x2's DBL corner alone
+CUBE2_FACES = 0b000111  # U, R and F, which leave a 2x2's DBL corner alone
 
 
 def spell(moves: Iterable[int]) -> str:
@@ -21,7 +20,7 @@ def spell(moves: Iterable[int]) -> str:
 
 
 def cost(moves: Moves, metric: str) -> int:
-    return len(moves) if metric == "htm" else sum([1 + (move % 3 == 1) for move in moves])
+    return metric_named(metric).cost(moves)
 
 
 def generators(metric: str, faces: int = ALL_FACES) -> Moves:
@@ -33,7 +32,7 @@ def undo(moves: Moves) -> Moves:
     return bytes(move + 2 - 2 * (move % 3) for move in reversed(moves))
 
 
-def tidy(moves: Iterable[int]) -> Moves:
+def canonical(moves: Iterable[int]) -> Moves:
     """The same moves in their one standard spelling: turns of a face merged, and U, R, F before D, L, B."""
     done: list[int] = []
     for move in moves:

@@ -9,9 +9,9 @@ from ..cube.legality import legal, slots
 from ..cube.pieces import PIECE_BYTES
 from ..cube.state import SIZES, Cube
 from ..errors import InputError
-from .reading import BITS, binary_cube
-from .symbols import Rows
+from .common_forms import BITS, binary_cube
 from .text import quote
+from .tokenize import Rows
 
 _REID = ("UF UR UB UL DF DR DB DL FR FL BR BL" + " UFR URB UBL ULF DRF DFL DLB DBR").split()
 _DEEPCUBEA_FACES = "UDLRBF"

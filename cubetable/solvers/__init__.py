@@ -1,1 +1,1 @@
-"""Table walks and searches."""
+"""The searches. `plan` picks the engines for a request, and `deepening` runs them."""

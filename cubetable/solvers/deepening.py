@@ -4,128 +4,116 @@ Finishing a length raises the lower bound. On a 3x3 the two-phase search may low
 the two meet, the last and dearest length need not be searched at all.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from ..cube.moves import Moves, cost
 from ..cube.state import Cube
-from .answer import Answer
-from .engine import Engine, Search
-from .findings import Findings
-from .request import Request
-from .starts import Start, has_free_turn, starts
+from ..query.answer import Answer
+from ..query.request import Request
+from .auf import Start, has_free_turn, starts
+from .best_so_far import BestSoFar
+from .engine import Engine, Plan, Search
 
 if TYPE_CHECKING:
-    from .shortcut import Shortcut
-    from .twophase import TwoPhaseEngine
+    from .twophase_budget import TwoPhaseBudget
 
 SURE_LENGTH = 10  # up to here a 3x3's search takes microseconds, so it is made whatever the hurry
 
 
-class _Stop(Exception):
-    """The query has what it came for, or is out of time."""
-
-
 class Query:
-    """`twophase` opens the two-phase tables, and is called only once they are needed. One of the two must be given."""
-
-    def __init__(
-        self,
-        cube: Cube,
-        request: Request,
-        metric: str,
-        engine: Engine | None,
-        twophase: "Callable[[], TwoPhaseEngine] | None" = None,
-    ) -> None:
-        self._deadline = inf if request.timeout is None else monotonic() + request.timeout
-        self._request, self._metric, self._engine, self._twophase = request, metric, engine, twophase
+    def __init__(self, cube: Cube, request: Request, plan: Plan) -> None:
+        self._request, self._plan = request, plan
         self._faces = request.face_mask(cube.puzzle)
         self._starts = starts(cube, request.auf)
-        self._found = Findings(cube, request, metric)
-        self._shortcut: Shortcut | None = None
+        self._found = BestSoFar(cube, request, plan.metric)
+        self._shortest: int | None = None  # the first length whose search gave a solution
+        self._taken_over: dict[tuple[Engine, Start], Search | None] = {}
+        self._budget: TwoPhaseBudget | None = None
         # A 2x2's walk goes straight to its first solution, so no clock need stop it.
         self._sure_length = SURE_LENGTH if cube.puzzle == "3x3" else inf
 
     def answer(self) -> Answer:
-        request, engine = self._request, self._engine
-        try:
-            if engine is None:
-                self._hurry()
-            else:
-                searches = [
-                    (start, engine.search(start.stickers, self._faces, request.threads, self._deadline))
-                    for start in self._starts
-                ]
-                if not any(search for _, search in searches):
-                    return self._found.unsolvable()
-                self._deepen([(start, search) for start, search in searches if search])
-        except _Stop:
-            pass
+        self._request.check_cancel()
+        if engine := self._plan.engine:
+            searches = [(start, search) for start in self._starts if (search := self._search(engine, start))]
+            if not searches:
+                return self._found.unsolvable()
+            self._deepen(searches)
+        else:
+            self._found.prove(self._twophase().bound)
+            self._twophase().run_until(inf)
         return self._found.answer()
 
-    def _lengths(self, searches: list[tuple[Start, Search]]) -> Iterator[tuple[int, list[tuple[Start, Search]]]]:
-        """Each length that a solution might have, with the starts that might have it."""
-        for length in count(min(search.bound for _, search in searches)):
-            if due := [each for each in searches if length in range(each[1].bound, length + 1, each[1].step)]:
-                yield length, due
+    def _search(self, engine: Engine, start: Start) -> Search | None:
+        return engine.search(start.stickers, self._faces, self._request.threads, self._plan.deadline)
 
     def _deepen(self, searches: list[tuple[Start, Search]]) -> None:
         request, found = self._request, self._found
-        shortest = None
-        for length, due in self._lengths(searches):
-            if shortest is None:
+        for length, due in _lengths(searches):
+            if self._shortest is None:
                 found.prove(length)
-            found.complete = shortest is not None and length > shortest + (request.plus or 0)
+            found.complete = self._shortest is not None and length > self._shortest + (request.plus or 0)
             if found.complete or (request.max_depth is not None and length > request.max_depth):
                 return
-            self._between_slices(length, 0.0, fresh=True)
-            for number, (start, search) in enumerate(due):
-                for step in search.solutions(length):
-                    if isinstance(step, float):
-                        self._between_slices(length, (number + step) / len(due))
-                    elif not (request.auf and has_free_turn(step)):
-                        shortest = length if shortest is None else shortest
-                        self._take(step, start)
+            if self._is_over(length, 0.0, fresh=True) or self._search_length(length, due):
+                return
 
-    def _take(self, moves: bytes, start: Start) -> None:
+    def _search_length(self, length: int, due: list[tuple[Start, Search]]) -> bool:
+        """Search each start at this length. Return whether the query is over."""
+        other = self._plan.takeover(length) if self._plan.takeover else None
+        for number, (start, search) in enumerate(due):
+            if other:
+                if (other, start) not in self._taken_over:
+                    self._taken_over[other, start] = self._search(other, start)
+                search = self._taken_over[other, start] or search
+            for step in search.solutions(length):
+                if isinstance(step, float):
+                    self._request.report(length, share := (number + step) / len(due))
+                    if self._is_over(length, share):
+                        return True
+                elif not (self._request.auf and has_free_turn(step)) and self._take(step, start, length):
+                    return True
+        return False
+
+    def _take(self, moves: Moves, start: Start, length: int) -> bool:
+        """Keep a solution. Return whether the query is over."""
         request, found = self._request, self._found
         found.offer(moves, start)
         if not request.lists:
-            raise _Stop
-        if moves not in found.listed:
+            return found.proved
+        if moves not in found.listed and cost(moves, self._plan.metric) == length:
+            self._shortest = length if self._shortest is None else self._shortest
             # Only a solution past the cap shows that the list is not complete.
             if len(found.listed) == request.max_solutions:
-                raise _Stop
+                return True
             found.listed[moves] = start
+        return False
 
-    def _between_slices(self, length: int, share: float, fresh: bool = False) -> None:
-        request, found = self._request, self._found
-        if request.on_progress and not fresh:
-            request.on_progress(length, share)
+    def _is_over(self, length: int, share: float, fresh: bool = False) -> bool:
+        """Give the two-phase search its turn, and tell whether the query is answered or out of time."""
+        plan, found = self._plan, self._found
         if length <= self._sure_length and not found.listed:
-            return
-        hurried = request.fast or request.timeout is not None
-        if self._twophase and not found.proved and (self._shortcut or hurried or not fresh):
-            self._open_shortcut().take_turn(length, share)
-        if (found.proved and not request.lists) or (self._shortcut and self._shortcut.satisfied()):
-            raise _Stop
-        if monotonic() >= self._deadline:
-            raise _Stop
+            return False
+        if plan.twophase and not found.proved and (self._budget or plan.hurried or not fresh):
+            self._twophase().take_turn(length, share)
+        if (found.proved and not self._request.lists) or (self._budget and self._budget.satisfied()):
+            return True
+        return monotonic() >= plan.deadline
 
-    def _open_shortcut(self) -> "Shortcut":
-        if self._shortcut is None:
-            from .shortcut import Shortcut
+    def _twophase(self) -> "TwoPhaseBudget":
+        if self._budget is None:
+            from .twophase_budget import TwoPhaseBudget
 
-            assert self._twophase
-            self._shortcut = Shortcut(
-                self._twophase(), self._starts, self._request, self._metric, self._found, self._deadline
-            )
-        return self._shortcut
+            self._budget = TwoPhaseBudget(self._plan, self._starts, self._request, self._found)
+        return self._budget
 
-    def _hurry(self) -> None:
-        """With no pattern table, only the two-phase search runs."""
-        shortcut = self._open_shortcut()
-        self._found.prove(shortcut.bound)
-        shortcut.run_until(inf)
+
+def _lengths(searches: list[tuple[Start, Search]]) -> Iterator[tuple[int, list[tuple[Start, Search]]]]:
+    """Yield each length that a solution might have, with the starts that might have it."""
+    for length in count(min(search.bound for _, search in searches)):
+        if due := [each for each in searches if length in range(each[1].bound, length + 1, each[1].step)]:
+            yield length, due

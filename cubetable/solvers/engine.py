@@ -1,10 +1,13 @@
-"""What `deepening` needs from each puzzle: a bound for a cube, and its solutions of a given length."""
+"""What every engine offers, and the `Plan` that says which engines a query uses, and for how long."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import inf
-from typing import Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..cube.moves import Moves
+
+if TYPE_CHECKING:
+    from .twophase import TwoPhaseEngine
 
 # A search yields each solution that it finds, and many times a second the share of its work that is done, so that
 # its caller can watch the clock. Nothing runs while it is suspended, so it may be dropped at any point.
@@ -18,7 +21,10 @@ class Search(Protocol):
     step: int  # 2 where every solution's length has the parity of `bound`, else 1
 
     def solutions(self, length: int) -> Steps:
-        """Each solution of exactly this length in the metric, at least once, and spelt as `tidy` spells it."""
+        """Yield each solution of exactly this length in the metric, at least once, and spelt as `canonical` does.
+
+        A longer one that is met on the way may be yielded too. It is kept if it is the best so far.
+        """
         ...
 
 
@@ -26,8 +32,23 @@ class Engine(Protocol):
     """The open tables of one puzzle and metric. Threads may share it."""
 
     def search(self, stickers: bytes, faces: int, threads: int, deadline: float = inf) -> Search | None:
-        """The search that turns only these faces, or None if they cannot solve the cube.
+        """Make the search that turns only these faces, or return None if they cannot solve the cube.
 
         It does not end at the `deadline`, a time on the monotonic clock, but it yields close to it.
         """
         ...
+
+
+class Plan(NamedTuple):
+    """How to answer one query. `plan.py` makes it, and `deepening.py` carries it out."""
+
+    metric: str
+    engine: Engine | None  # it gives the bound, and searches each length. With None, only `twophase` runs
+    # Opens the two-phase tables, whose search runs beside the proof. It is called only once they are needed.
+    twophase: "Callable[[], TwoPhaseEngine] | None" = None
+    # Asked just before each length is searched. An engine that it returns searches that length instead of `engine`.
+    takeover: Callable[[int], Engine | None] | None = None
+    deadline: float = inf  # on the monotonic clock: the best so far is then the answer
+    hurried: bool = False  # whether the two-phase search starts at once, and not only when the proof is slow
+    # A length and seconds: a solution within the first is the answer, unproved, once the second have been spent.
+    good_enough: tuple[float, float] | None = None

@@ -2,17 +2,22 @@
 
 from functools import partial
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .._kernel import _native
 from ..cube import pieces
 from ..cube.geometry import SYMMETRIES
-from ..cube.moves import ALL_FACES, HALF_COSTS, images, tidy
+from ..cube.metrics import metric_named
+from ..cube.moves import ALL_FACES, canonical, images
 from ..errors import InputError
-from ..store.catalog import LOOKUPS
 from ..store.table import Table
-from .crew import Crew
+from ..tables.kinds import LOOKUPS
 from .engine import Steps
+from .search_threads import SearchThreads
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_LENGTH = 36  # the kernel's limit, which only --faces with --plus comes near
 
@@ -20,8 +25,7 @@ MAX_LENGTH = 36  # the kernel's limit, which only --faces with --plus comes near
 class OptimalEngine:
     def __init__(self, pattern: Table, near: Table, backend: str = _native.BEST_BACKEND) -> None:
         assert pattern.spec.metric
-        self.name = pattern.spec.name
-        self.half_cost = HALF_COSTS[pattern.spec.metric]
+        self.half_cost = metric_named(pattern.spec.metric).half_cost
         self.probes = 0  # of all its searches so far, for benchmarks
         self.tables = _native.optimal_tables(
             backend,
@@ -42,13 +46,15 @@ class OptimalEngine:
 
             if not reachable(stickers, faces):
                 return None
-        return OptimalSearch(self, pieces.pack(stickers), faces, Crew(threads, deadline))
+        return OptimalSearch(self, pieces.pack(stickers), faces, SearchThreads(threads, deadline))
 
-    def bounds(self, packed: Any, out: Any) -> None:
+    def bounds(self, packed: "NDArray[np.uint8]", out: "NDArray[np.uint8]") -> None:
         """Writes the bound of each packed cube."""
         _native.label(self.tables, packed, out)
 
-    def distances(self, packed: Any, out: Any, max_depth: int, seconds_each: float, seconds: float) -> int:
+    def distances(
+        self, packed: "NDArray[np.uint8]", out: "NDArray[np.uint8]", max_depth: int, seconds_each: float, seconds: float
+    ) -> int:
         """Writes the distances of as many packed cubes as `seconds` allow, and returns their number.
 
         A cube past `max_depth` gets 254, and one that takes longer than `seconds_each` gets 253.
@@ -57,10 +63,10 @@ class OptimalEngine:
 
 
 class OptimalSearch:
-    def __init__(self, engine: OptimalEngine, packed: bytes, faces: int, crew: Crew) -> None:
+    def __init__(self, engine: OptimalEngine, packed: bytes, faces: int, threads: SearchThreads) -> None:
         self._engine = engine
-        self._crew = crew
-        self._search, self.bound, self._group = _native.search_new(engine.tables, packed, faces, crew.threads)
+        self._threads = threads
+        self._search, self.bound, self._group = _native.search_new(engine.tables, packed, faces, threads.count)
         self.step = engine.half_cost
 
     def solutions(self, length: int) -> Steps:
@@ -68,22 +74,22 @@ class OptimalSearch:
             raise InputError("too-large", f"no search goes past {MAX_LENGTH} moves: lower --plus, or set --max-depth")
         _native.search_start(self._search, length)
         run = partial(_native.search_run, self._search)
-        results = self._crew.alone(run)
+        results = self._threads.alone(run)
         while True:
             for found, _, probes, _ in results:
                 self._engine.probes += probes
                 for moves in found:
                     # The two ends grow apart, so they may meet in moves that merge. That is a shorter solution.
-                    if len(tidied := tidy(moves)) == len(moves):
-                        yield tidied
+                    if len(spelt := canonical(moves)) == len(moves):
+                        yield spelt
                         yield from self._mirror_images(moves)
             if all(finished for _, finished, _, _ in results):
                 return
             yield results[0][3]
-            results = self._crew.together(run)
+            results = self._threads.together(run)
 
     def _mirror_images(self, moves: bytes) -> Steps:
         """The solutions that the kernel leaves out because the cube's own symmetries make them from this one."""
         for index in range(1, self._group.bit_length()):
             if self._group >> index & 1:
-                yield tidy(images(SYMMETRIES[index])[move] for move in moves)
+                yield canonical(images(SYMMETRIES[index])[move] for move in moves)

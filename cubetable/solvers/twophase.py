@@ -2,10 +2,11 @@
 
 from .._kernel import _native
 from ..cube import pieces
-from ..cube.moves import HALF_COSTS, Moves, tidy
-from ..store.catalog import LOOKUPS
+from ..cube.metrics import metric_named
+from ..cube.moves import Moves, canonical
 from ..store.table import Table
-from .crew import Crew
+from ..tables.kinds import LOOKUPS
+from .search_threads import SearchThreads
 
 # A random cube has no first phase this short, so these levels cost it nothing. An easy cube's best solution is there.
 _EASY_LEVELS = 7
@@ -15,13 +16,13 @@ class TwoPhaseEngine:
     def __init__(self, table: Table, metric: str, backend: str = _native.BEST_BACKEND) -> None:
         first, second, middle = (table.array(f"{name}_{metric}") for name in ("first", "second", "middle"))
         lookups = tuple(map(table.array, LOOKUPS))
-        self.tables = _native.phase_tables(backend, lookups, HALF_COSTS[metric], first, second, middle)
+        self.tables = _native.phase_tables(backend, lookups, metric_named(metric).half_cost, first, second, middle)
 
 
 class TwoPhaseSearch:
     def __init__(self, engine: TwoPhaseEngine, stickers: bytes, threads: int, deadline: float) -> None:
         self._search, self.bound = _native.twophase_new(engine.tables, pieces.pack(stickers))
-        self._crew = Crew(threads, deadline)
+        self._threads = SearchThreads(threads, deadline)
         self._slices = 0
         self.exhausted = False
         self.past_easy = False  # whether it has looked where a cube a few moves from solved has its solution
@@ -29,8 +30,8 @@ class TwoPhaseSearch:
     def advance(self, limit: int) -> list[Moves]:
         """Works for one slice at most. Returns solutions within the limit, better than any before."""
         self._slices += 1
-        crew = self._crew.alone if self._slices <= 8 else self._crew.together
-        results = crew(lambda _, seconds: _native.twophase_run(self._search, limit, seconds))
+        run = self._threads.alone if self._slices <= 8 else self._threads.together
+        results = run(lambda _, seconds: _native.twophase_run(self._search, limit, seconds))
         self.exhausted = any(exhausted for _, _, exhausted in results)
         self.past_easy = self.exhausted or results[0][1] > _EASY_LEVELS
-        return [tidy(moves) for moves, _, _ in results if moves is not None]
+        return [canonical(moves) for moves, _, _ in results if moves is not None]

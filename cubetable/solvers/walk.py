@@ -9,9 +9,9 @@ from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING
 
-from ..cube import binary, pocket
+from ..cube import binary, cube2
 from ..cube.geometry import permute
-from ..cube.moves import POCKET_FACES, cost, generators, permutations
+from ..cube.moves import CUBE2_FACES, cost, generators, permutations
 from ..cube.state import IMPOSSIBLE
 from .engine import Steps
 
@@ -75,14 +75,14 @@ class WalkEngine:
     def __init__(self, table: "Table") -> None:
         assert table.spec.metric is not None
         self._metric = table.spec.metric
-        self._coding = binary if table.spec.puzzle == "binary2x2" else pocket
+        self._coding = binary if table.spec.puzzle == "binary2x2" else cube2
         self._distances = table.array("distance")
         # A quarter turn changes the corners' parity. Binary corners look alike, so there the parity says nothing.
-        self._step = 2 if self._coding is pocket and self._metric == "qtm" else 1
+        self._step = 2 if self._coding is cube2 and self._metric == "qtm" else 1
 
     def search(self, stickers: bytes, faces: int, threads: int, deadline: float = inf) -> Walk | None:
-        faces &= POCKET_FACES
-        distance = self._look_up if faces == POCKET_FACES else self._within(stickers, faces)
+        faces &= CUBE2_FACES
+        distance = self._look_up if faces == CUBE2_FACES else self._within(stickers, faces)
         walk = Walk(stickers, distance, faces, self._metric, self._step)
         return None if walk.bound == IMPOSSIBLE else walk
 

@@ -9,12 +9,12 @@ import zstandard
 
 from ..errors import TableError
 from . import manifest
-from .catalog import Spec
-from .description import Damage, TooNew
 from .manifest import MANIFEST, Part
+from .metadata import CorruptTable, TooNew
 from .progress import bar
-from .room import require_room
+from .resources import require_room
 from .sources import Server, Unavailable, source_at
+from .spec import Spec
 from .table import BLOCK, Progress
 from .workspace import clear, downloads
 from .writing import Writer, writing
@@ -32,7 +32,7 @@ def _unpack(path: Path, part: Part, chunks: dict[str, int], writer: Writer, prog
         while size:
             block = stream.read(min(BLOCK, size))
             if not block:
-                raise Damage(f"{part.name} holds less than its share of the table")
+                raise CorruptTable(f"{part.name} holds less than its share of the table")
             size -= len(block)
             progress(len(block))
             yield block
@@ -42,9 +42,9 @@ def _unpack(path: Path, part: Part, chunks: dict[str, int], writer: Writer, prog
             for chunk, size in chunks.items():
                 writer.copy(chunk.partition("/")[0], blocks(size))
             if stream.read(1):
-                raise Damage(f"{part.name} holds more than its share of the table")
+                raise CorruptTable(f"{part.name} holds more than its share of the table")
     except zstandard.ZstdError as error:
-        raise Damage(f"{part.name} cannot be unpacked ({error})") from None
+        raise CorruptTable(f"{part.name} cannot be unpacked ({error})") from None
 
 
 class Release:
@@ -64,7 +64,7 @@ class Release:
         except Unavailable as error:
             cure = "Check that --from names what `cubetable pack` wrote, and run this again to resume"
             raise TableError("fetch-failed", f"{failed}: {error}. {cure}") from None
-        except Damage as error:
+        except CorruptTable as error:
             cure = "Nothing of it was kept. Fetch it from elsewhere, or use `cubetable build`"
             raise TableError("table-damaged", f"{failed}: {error}. {cure}") from None
         except TooNew as error:
@@ -77,7 +77,7 @@ class Release:
         if _matches(path, part):
             return path
         if not resumed:
-            raise Damage(f"{part.name} does not match its size and hash in {MANIFEST}")
+            raise CorruptTable(f"{part.name} does not match its size and hash in {MANIFEST}")
         download.unlink()  # the fault may lie in what an earlier run left
         progress(-part.size)
         return self._get(part, kept, progress)
@@ -98,7 +98,7 @@ class Release:
                     _unpack(path, part, chunks, writer, progress)
                     (kept / part.name).unlink(missing_ok=True)
             clear(kept)
-        except (Damage, OSError):
+        except (CorruptTable, OSError):
             clear(kept)  # it is wrong, or it is filling the disk
             raise
         except Unavailable:

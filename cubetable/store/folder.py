@@ -3,7 +3,7 @@
 tables/
   NAME.zarr/             a complete table, or nothing
   .cubetable/            our bookkeeping, kept out of the groups so that zarr finds nothing strange in them
-    NAME.verified        see `record`
+    NAME.verified        see `verified_stamps`
     NAME.lock, NAME.work/, NAME.download/      see `workspace`
 """
 

@@ -1,17 +1,18 @@
 """A packed folder: `manifest.json`, `SHA256SUMS`, and each table's chunks, end to end, in a few zstd files.
 
 A manifest may come from anywhere, so it decides little. Which files a table has, and how large they are, follows from
-its name in our own catalog.
+its name.
 """
 
 import json
 import re
 from typing import Any, NamedTuple
 
-from . import description
-from .catalog import Spec
-from .description import Attributes, Damage
+from . import metadata
+from .metadata import Attributes, CorruptTable
+from .spec import Spec
 
+VERSION = 1  # of the manifest. Each table has its own
 MANIFEST = "manifest.json"
 SUMS = "SHA256SUMS"
 MAX_MANIFEST_SIZE = 4 << 20
@@ -40,7 +41,7 @@ Manifest = dict[str, Entry]
 def grouped_chunks(spec: Spec) -> list[dict[str, int]]:
     """The chunk files that go into each part, and their sizes."""
     groups: list[dict[str, int]] = []
-    for file, size in description.chunk_sizes(spec).items():
+    for file, size in metadata.chunk_sizes(spec).items():
         if not groups or sum(groups[-1].values()) + size > PART_SIZE:
             groups.append({})
         groups[-1][file] = size
@@ -52,43 +53,43 @@ def encode(manifest: Manifest) -> bytes:
         name: {"attributes": entry.attributes, "files": [part._asdict() for part in entry.parts]}
         for name, entry in manifest.items()
     }
-    document = {"format_version": description.FORMAT_VERSION, "tables": tables}
+    document = {"format_version": VERSION, "tables": tables}
     return json.dumps(document, indent=1, sort_keys=True).encode() + b"\n"
 
 
 def _plain(name: Any) -> str:
     if not (isinstance(name, str) and _PLAIN_NAME.fullmatch(name)):
-        raise Damage(f"{MANIFEST} holds the name {name!r}, which is not a plain file name")
+        raise CorruptTable(f"{MANIFEST} holds the name {name!r}, which is not a plain file name")
     return name
 
 
 def _part(file: dict[str, Any]) -> Part:
     part = Part(_plain(file["name"]), file["size"], file["sha256"])
     if type(part.size) is not int or part.size <= 0 or not _HASH.fullmatch(part.sha256):
-        raise Damage(f"{MANIFEST} has no proper size and hash for {part.name}")
+        raise CorruptTable(f"{MANIFEST} has no proper size and hash for {part.name}")
     return part
 
 
 def decode(text: bytes) -> Manifest:
     if len(text) > MAX_MANIFEST_SIZE:
-        raise Damage(f"{MANIFEST} is larger than {MAX_MANIFEST_SIZE >> 20} MiB")
-    document = description.check_version(description.parse(MANIFEST, text))
+        raise CorruptTable(f"{MANIFEST} is larger than {MAX_MANIFEST_SIZE >> 20} MiB")
+    document = metadata.check_version(metadata.parse(MANIFEST, text), VERSION)
     try:
         return {
             _plain(name): Entry(entry["attributes"], [_part(file) for file in entry["files"]])
             for name, entry in document["tables"].items()
         }
     except (KeyError, TypeError, AttributeError):
-        raise Damage(f"{MANIFEST} is not as `cubetable pack` writes it") from None
+        raise CorruptTable(f"{MANIFEST} is not as `cubetable pack` writes it") from None
 
 
 def check_entry(spec: Spec, entry: Entry) -> None:
     """That it describes this table, in files no larger than the table's name allows."""
-    description.check_attributes(spec, description.check_version(entry.attributes))
+    metadata.check_attributes(spec, metadata.check_version(entry.attributes, spec.version))
     groups = grouped_chunks(spec)
     if len(entry.parts) != len(groups):
-        raise Damage(f"{MANIFEST} lists {len(entry.parts)} files for it, not {len(groups)}")
+        raise CorruptTable(f"{MANIFEST} lists {len(entry.parts)} files for it, not {len(groups)}")
     for part, group in zip(entry.parts, groups, strict=True):
         plain = sum(group.values())
         if part.size > plain + plain // 256 + 1024:  # the most that zstd can add
-            raise Damage(f"{MANIFEST} gives {part.name} {part.size:,} bytes, but it can hold only {plain:,}")
+            raise CorruptTable(f"{MANIFEST} gives {part.name} {part.size:,} bytes, but it can hold only {plain:,}")

@@ -10,10 +10,10 @@ import zstandard
 
 from ..errors import TableError, usage
 from . import manifest
-from .catalog import SPECS
-from .description import Damage, TooNew
 from .manifest import MANIFEST, SUMS, Entry, Manifest, Part
+from .metadata import CorruptTable, TooNew
 from .progress import bar
+from .spec import Spec
 from .table import Progress, Table, open_table
 
 
@@ -46,7 +46,7 @@ def _packed_before(output: Path) -> Manifest:
         return {}
     try:
         earlier = manifest.decode((output / MANIFEST).read_bytes())
-    except (FileNotFoundError, Damage, TooNew):
+    except (FileNotFoundError, CorruptTable, TooNew):
         raise usage(
             f"{output} has a {MANIFEST} or {SUMS} that this release of `cubetable pack` did not write, and would "
             "overwrite: give --output another folder"
@@ -64,12 +64,13 @@ def _index(output: Path, packed: Manifest) -> None:
         file.write("".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes)).encode())
 
 
-def pack_table(folder: Path, name: str, output: Path) -> list[Part]:
+def pack_table(folder: Path, spec: Spec, output: Path) -> list[Part]:
     """Add a table to the packed folder `output`. It is hashed first, so that no damage is ever shipped."""
+    name = spec.name
     try:
         _packed_before(output)  # to refuse before the work, not after it
-        with bar(f"checking {name}", SPECS[name].size) as progress:
-            table = open_table(folder, name, rehash=True, progress=progress)
+        with bar(f"checking {name}", spec.size) as progress:
+            table = open_table(folder, spec, rehash=True, progress=progress)
         output.mkdir(parents=True, exist_ok=True)
         with bar(f"packing {name}", table.spec.size) as progress:
             parts = [
@@ -77,7 +78,7 @@ def pack_table(folder: Path, name: str, output: Path) -> list[Part]:
                 for number, chunks in enumerate(manifest.grouped_chunks(table.spec))
             ]
         _index(output, _packed_before(output) | {name: Entry(table.attributes, parts)})
-    except (OSError, Damage) as error:
+    except (OSError, CorruptTable) as error:
         raise TableError(
             "table-unwritable",
             f"cannot pack {name} into {output}: {getattr(error, 'strerror', None) or error}. "

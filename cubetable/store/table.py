@@ -15,10 +15,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import TableError
-from . import description, record
-from .catalog import Spec, spec_of
-from .description import METADATA, Attributes, Damage, TooNew
+from . import metadata, verified_stamps
 from .folder import bookkeeping, command, is_present, table_path
+from .metadata import METADATA, Attributes, CorruptTable, TooNew
+from .spec import Spec
 
 BLOCK = 8 << 20  # whole huge pages, so that files read or written in such blocks are cached in them
 _WORTH_A_NOTICE = 100 << 20
@@ -42,7 +42,7 @@ def _load_pages(mapped: mmap.mmap) -> None:
             mapped.madvise(_MADV_POPULATE_READ)
         except OSError as error:
             if error.errno == errno.EFAULT:  # any other says only that the kernel cannot do this
-                raise Damage("the disk cannot read all of it") from None
+                raise CorruptTable("the disk cannot read all of it") from None
 
 
 class Table:
@@ -69,7 +69,7 @@ class Table:
         with self._lock:
             if array not in self._maps:
                 layout = self.spec.arrays[array]
-                files = description.chunk_files(array, layout)
+                files = metadata.chunk_files(array, layout)
                 try:
                     self._maps[array] = [_map(self._files[file], layout.size // layout.chunks) for file in files]
                 except (OSError, ValueError) as error:
@@ -99,7 +99,7 @@ class Table:
         try:
             self._files[file] = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         except (FileNotFoundError, NotADirectoryError):
-            raise Damage(f"{file} is missing") from None
+            raise CorruptTable(f"{file} is missing") from None
         return self._files[file]
 
     def _read(self, file: str) -> bytes:
@@ -108,43 +108,44 @@ class Table:
             return stream.read(1 << 20)
 
     def _load(self, rehash: bool, notify: Callable[[str], None] | None, progress: Progress | None) -> None:
-        spec = self.spec
-        stamps = {METADATA: record.stamp(os.fstat(self._open(METADATA)))}
-        self.attributes = description.check_version(description.parse(METADATA, self._read(METADATA)).get("attributes"))
-        sizes = description.chunk_sizes(spec)
-        small = description.metadata_files(spec)
-        stamps |= {file: record.stamp(os.fstat(self._open(file))) for file in (*small, *sizes) if file != METADATA}
+        spec, stamp = self.spec, verified_stamps.stamp
+        stamps = {METADATA: stamp(os.fstat(self._open(METADATA)))}
+        stored = metadata.parse(METADATA, self._read(METADATA)).get("attributes")
+        self.attributes = metadata.check_version(stored, spec.version)
+        sizes = metadata.chunk_sizes(spec)
+        small = metadata.metadata_files(spec)
+        stamps |= {file: stamp(os.fstat(self._open(file))) for file in (*small, *sizes) if file != METADATA}
         for file, size in sizes.items():
             if stamps[file][0] != size:
-                raise Damage(f"{file} has {stamps[file][0]:,} bytes, not {size:,}")
-        if rehash or not record.is_verified(self.folder, spec.name, stamps):
+                raise CorruptTable(f"{file} has {stamps[file][0]:,} bytes, not {size:,}")
+        if rehash or not verified_stamps.is_verified(self.folder, spec.name, stamps):
             if notify and spec.size > _WORTH_A_NOTICE:
                 notify(f"Checking {spec.name}, once: its files are new here or have changed.")
-            record.settle(stamps)
+            verified_stamps.settle(stamps)
             try:
                 self._check(progress)
-            except Damage:
-                record.remember(self.folder, spec.name, stamps, sound=False)
+            except CorruptTable:
+                verified_stamps.remember(self.folder, spec.name, stamps, sound=False)
                 raise
-            record.remember(self.folder, spec.name, stamps, sound=True)
+            verified_stamps.remember(self.folder, spec.name, stamps, sound=True)
         for file in small:
             os.close(self._files.pop(file))
 
     def _check(self, progress: Progress | None) -> None:
         from hashlib import sha256
 
-        description.check_attributes(self.spec, self.attributes)
-        description.check_metadata(METADATA, self._read(METADATA), None)
+        metadata.check_attributes(self.spec, self.attributes)
+        metadata.check_metadata(METADATA, self._read(METADATA), None)
         for name, array in self.spec.arrays.items():
-            description.check_metadata(f"{name}/{METADATA}", self._read(f"{name}/{METADATA}"), array)
+            metadata.check_metadata(f"{name}/{METADATA}", self._read(f"{name}/{METADATA}"), array)
             digest = sha256()
-            for file in description.chunk_files(name, array):
+            for file in metadata.chunk_files(name, array):
                 for block in self.blocks(file):
                     digest.update(block)
                     if progress:
                         progress(len(block))
             if digest.hexdigest() != self.attributes["arrays"][name]["sha256"]:
-                raise Damage(f"the array {name} does not match its hash")
+                raise CorruptTable(f"the array {name} does not match its hash")
 
     def _was_replaced(self) -> bool:
         """Whether a failure to load may be due to another process publishing or removing the table just then."""
@@ -162,14 +163,14 @@ class Table:
 
 def open_table(
     folder: Path,
-    name: str,
+    spec: Spec,
     notify: Callable[[str], None] | None = None,
     *,
     rehash: bool = False,
     progress: Progress | None = None,
 ) -> Table:
     """The table, checked. It is hashed only if its files have changed since they last were, or with `rehash`."""
-    spec = spec_of(name)
+    name = spec.name
     where = f"the table {name} in {folder}"
     for pause in 0.001, 0.01, 0.05, 0.2, 0:
         table = Table(folder, spec)
@@ -183,7 +184,7 @@ def open_table(
             fault = "a folder stands in the place of one of its files"
         except OSError as error:
             raise TableError("table-unreadable", f"cannot read {where}: {error}") from None
-        except Damage as error:
+        except CorruptTable as error:
             fault = str(error)
         if not table._was_replaced():
             break
@@ -191,7 +192,7 @@ def open_table(
     mend = command(folder, "build", name)
     if not is_present(folder, name):
         raise TableError("table-missing", f"there is no table {name} in {folder}. Build it with: {mend}")
-    if not description.is_ours(table_path(folder, name), spec):
+    if not metadata.is_ours(table_path(folder, name), spec):
         message = f"{table_path(folder, name)} is not a table that cubetable wrote. Move it away, then run: {mend}"
         raise TableError("table-damaged", message)
     raise TableError("table-damaged", f"{where} is damaged: {fault}. Mend it with: {mend}")

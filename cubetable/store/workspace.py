@@ -14,10 +14,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import TableError
-from . import record
-from .catalog import SPECS, Spec
-from .description import is_ours
+from . import verified_stamps
 from .folder import bookkeeping, table_path
+from .metadata import is_ours
+from .spec import Spec
 
 _DOWNLOADS_KEPT = 7 * 24 * 3600  # seconds
 
@@ -41,7 +41,7 @@ def sweep(folder: Path) -> None:
     for path in bookkeeping(folder).glob("*.*"):
         with suppress(OSError):  # such as Timeout, when its owner is alive
             stale = path.suffix == ".download" and time.time() - path.stat().st_mtime > _DOWNLOADS_KEPT
-            if path.stem in SPECS and (stale or path.suffix == ".work"):
+            if stale or path.suffix == ".work":
                 with _lock(folder, path.stem).acquire(blocking=False):
                     clear(path)
 
@@ -94,7 +94,7 @@ def remove_table(folder: Path, spec: Spec, notify: Callable[[str], None] | None 
             require_ours(folder, spec)
             if os.path.lexists(path):
                 path.rename(work / "removed")  # first, so that no half of a table is ever under its name
-            record.forget(folder, spec.name)
+            verified_stamps.forget(folder, spec.name)
             clear(downloads(folder, spec.name))
     except OSError as error:
         raise TableError("table-unwritable", f"cannot remove {path}: {error.strerror or error}") from None

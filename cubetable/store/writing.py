@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from zarr.storage import LocalStore
 
 from ..errors import TableError
-from . import description, record
-from .catalog import Spec
-from .description import Attributes, Damage
+from . import metadata, verified_stamps
+from .metadata import Attributes, CorruptTable
+from .spec import Spec
 from .table import open_table
 from .workspace import publish, require_ours, sweep, workspace
 
@@ -55,7 +55,7 @@ class Writer:
             name: self._group.create_array(
                 name,
                 shape=array.shape,
-                chunks=description.chunk_shape(array),
+                chunks=metadata.chunk_shape(array),
                 dtype="uint8",
                 fill_value=0,
                 compressors=None,
@@ -72,7 +72,7 @@ class Writer:
         layout = self.spec.arrays[array]
         if chunk != self._written[array] or chunk >= layout.chunks:
             raise ValueError(f"chunk {chunk} of {array} is out of order")
-        shape = description.chunk_shape(layout)
+        shape = metadata.chunk_shape(layout)
         octets = np.ascontiguousarray(data).reshape(-1).view(np.uint8).reshape(shape)
         self._arrays[array][chunk * shape[0] : (chunk + 1) * shape[0]] = octets
         self._digests[array].update(octets.data)
@@ -82,7 +82,7 @@ class Writer:
 
     def copy(self, array: str, blocks: Iterable[bytes]) -> None:
         """Store the array's next chunk from a stream. zarr would want all of it in memory, which can be over 1 GB."""
-        path = self._path / description.chunk_files(array, self.spec.arrays[array])[self._written[array]]
+        path = self._path / metadata.chunk_files(array, self.spec.arrays[array])[self._written[array]]
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(path, "wb") as file:
             for block in blocks:
@@ -94,10 +94,10 @@ class Writer:
         hashes = {name: digest.hexdigest() for name, digest in self._digests.items()}
         if self.promised is None:
             histograms = {name: np.trim_zeros(counts, "b").tolist() for name, counts in self._counts.items()}
-            return description.describe(self.spec, hashes, histograms)
+            return metadata.describe(self.spec, hashes, histograms)
         for name, found in hashes.items():
             if found != self.promised["arrays"][name]["sha256"]:
-                raise Damage(f"the array {name} does not match its hash")
+                raise CorruptTable(f"the array {name} does not match its hash")
         return self.promised
 
     def _finish(self, folder: Path) -> None:
@@ -107,19 +107,19 @@ class Writer:
                 raise ValueError(f"{name} of {spec.name} has {self._written[name]} of its {array.chunks} chunks")
         self._group.update_attributes(self._attributes())
         stamps = {}
-        for name in (*description.metadata_files(spec), *description.chunk_sizes(spec)):
+        for name in (*metadata.metadata_files(spec), *metadata.chunk_sizes(spec)):
             with open(self._path / name, "r+b") as file:
                 os.fsync(file.fileno())  # or a power cut could leave a record that vouches for unwritten files
-                stamps[name] = record.stamp(os.fstat(file.fileno()))
-        record.settle(stamps)
+                stamps[name] = verified_stamps.stamp(os.fstat(file.fileno()))
+        verified_stamps.settle(stamps)
         publish(folder, spec.name, self._path)
-        record.remember(folder, spec.name, stamps, sound=True)
+        verified_stamps.remember(folder, spec.name, stamps, sound=True)
 
 
-def is_sound(folder: Path, name: str) -> bool:
+def is_sound(folder: Path, spec: Spec) -> bool:
     """Whether the table is there and need not be made. One that is too new or unreadable is an error, not a gap."""
     try:
-        open_table(folder, name)
+        open_table(folder, spec)
     except TableError as error:
         if error.code not in ("table-missing", "table-damaged"):
             raise
@@ -134,12 +134,12 @@ def writing(
     """A writer whose table is published if the block ends well, or None if a sound table is there already."""
     sweep(folder)
     # Asked before the lock too, which a read-only folder would refuse.
-    if not force and is_sound(folder, spec.name):
+    if not force and is_sound(folder, spec):
         yield None
         return
     try:
         with workspace(folder, spec.name, notify) as work:
-            if not force and is_sound(folder, spec.name):
+            if not force and is_sound(folder, spec):
                 yield None
                 return
             require_ours(folder, spec)

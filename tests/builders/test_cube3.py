@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from stores import open_table
 
 from cubetable.builders import coordinates, cube3, frontier
 from cubetable.builders.lookups import corner_classes, order_classes, twist_classes
-from cubetable.store.catalog import SPECS
-from cubetable.store.table import open_table
+from cubetable.tables.kinds import SPECS
 
 FULL_KEYS = {
     "htm": [1, 1, 4, 34, 333, 3815, 45382, 548562, 6839723],

@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 from processes import DEADLINE, ENDLESS, ask, started, wait_until
 
-from cubetable.api.shelf import Shelf
 from cubetable.formats.reading import read_cube
-from cubetable.solvers.request import Request
+from cubetable.query.request import Request
+from cubetable.solvers.plan import Planner
 
 SAMPLES = Path(__file__).parents[1] / "data" / "files"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -39,14 +39,14 @@ def query(run):
 @pytest.fixture
 def solved(monkeypatch):
     """The cubes that have been answered."""
-    cubes, answer = [], Shelf.answer
+    cubes, answer = [], Planner.answer
 
     def spy(self, cube, request):
         found = answer(self, cube, request)
         cubes.append(cube)
         return found
 
-    monkeypatch.setattr(Shelf, "answer", spy)
+    monkeypatch.setattr(Planner, "answer", spy)
     return cubes
 
 
@@ -190,9 +190,9 @@ def test_a_stopped_run_keeps_even_the_answers_below_a_slow_cube(query, tables, m
         assert process.wait(DEADLINE) == status
         assert b"Traceback" not in process.stderr.read()
 
-    asked, answer = [], Shelf.answer
+    asked, answer = [], Planner.answer
     monkeypatch.setattr(
-        Shelf, "answer", lambda self, cube, _: asked.append(cube) or answer(self, cube, Request(max_depth=0))
+        Planner, "answer", lambda self, cube, _: asked.append(cube) or answer(self, cube, Request(max_depth=0))
     )
     query(text, "--output", name, "--resume")
     assert len(set(asked)) == 1

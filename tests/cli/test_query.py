@@ -9,9 +9,9 @@ import sys
 import pytest
 from processes import ENDLESS as SUPERFLIP
 
-from cubetable.api import shelf
-from cubetable.store import room
-from cubetable.store.catalog import SPECS
+from cubetable.solvers.plan import Planner
+from cubetable.store import resources
+from cubetable.tables.kinds import SPECS
 
 CUBETABLE = [sys.executable, "-m", "cubetable"]
 
@@ -91,8 +91,8 @@ def test_the_largest_table_that_fits_is_chosen(tmp_path, monkeypatch):
     for kept in 3, 6:
         (tmp_path / f"3x3-htm-k{kept}.zarr").mkdir()
     for memory, kept in (3e9, 6), (1.9e9, 3), (3e8, 0):
-        monkeypatch.setattr(room, "available_memory", lambda memory=memory: memory)
-        assert shelf.Shelf(tmp_path)._pattern("htm") == f"3x3-htm-k{kept}"
+        monkeypatch.setattr(resources, "available_memory", lambda memory=memory: memory)
+        assert Planner(tmp_path).pattern_table("htm") == f"3x3-htm-k{kept}"
 
 
 @pytest.mark.parametrize(
@@ -152,13 +152,13 @@ def test_ctrl_c_ends_a_build_and_leaves_no_table(tmp_path):
 )
 def test_what_build_chooses(run, monkeypatch, words, names):
     chosen = []
-    monkeypatch.setattr("cubetable.api.building.build_tables", lambda folder, names, *rest: chosen.extend(names))
+    monkeypatch.setattr("cubetable.tables.building.build_tables", lambda folder, names, *rest: chosen.extend(names))
     assert run("build", *words).exit_code == 0
     assert sorted(chosen) == names
 
 
 def test_a_build_that_cannot_work_is_refused_before_it_starts(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(room, "available_memory", lambda: 500_000_000)
+    monkeypatch.setattr(resources, "available_memory", lambda: 500_000_000)
     for words, status, named in [
         (["3x3-htm-k7"], 3, "of memory"),
         (["3x3-htm-k10"], 2, "no table called"),

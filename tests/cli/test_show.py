@@ -7,7 +7,7 @@ from writing_cubes import SOLVED, STICKERS, WORDS, changed, letters, recolour, r
 
 from cubetable.cli.show import show_error, show_solution
 from cubetable.formats.reading import read_cube
-from cubetable.solvers.answer import Answer
+from cubetable.query.answer import Answer
 
 
 class Terminal(io.TextIOWrapper):

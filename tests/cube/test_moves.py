@@ -18,11 +18,11 @@ def test_a_symmetry_takes_each_move_to_its_image():
             assert permute(permute(invert(whole), turns[move]), whole) == turns[image]
 
 
-def test_tidy_keeps_the_effect_and_leaves_nothing_to_merge_or_reorder():
+def test_canonical_keeps_the_effect_and_leaves_nothing_to_merge_or_reorder():
     random = Random(1)
     for _ in range(3000):
         messy = bytes(random.choices([0, 1, 2, 9, 10, 11, 3, 5, 12], k=9))
-        tidy = moves.spell(moves.tidy(messy))
-        assert plain.play(tidy) == plain.play(moves.spell(messy))
-        faces = [move[0] for move in tidy.split()]
+        canonical = moves.spell(moves.canonical(messy))
+        assert plain.play(canonical) == plain.play(moves.spell(messy))
+        faces = [move[0] for move in canonical.split()]
         assert all(map(plain.may_follow, faces, faces[1:]))

@@ -8,7 +8,7 @@ from writing_cubes import SOLVED, STICKERS, changed, cycled, in_order, letters, 
 from cubetable.errors import InputError
 from cubetable.formats.reading import read_cube
 
-POCKET = letters("", 2)
+CUBE2 = letters("", 2)
 TWIST, FLIP, SWAP = [(8, 9, 20)], [(7, 19)], [(7, 5), (19, 10)]
 
 
@@ -17,17 +17,17 @@ TWIST, FLIP, SWAP = [(8, 9, 20)], [(7, 19)], [(7, 5), (19, 10)]
     [
         (changed(SOLVED, _7="F"), "colour-count", 'sticker 8 (on U, at the UF edge) were "U", not "F"'),
         (changed(STICKERS, _4="F"), "colour-count", 'sticker 5 (the U centre) were "U", not "F"'),
-        (changed(POCKET, _0="?"), "colour-count", 'sticker 1 (on U, at the UBL corner) were "U", not "?"'),
+        (changed(CUBE2, _0="?"), "colour-count", 'sticker 1 (on U, at the UBL corner) were "U", not "?"'),
         ("U" * 54, "colour-count", "1 colour in all"),
         (cycled(SOLVED, (4, 19)), "duplicate-centre", "centres of U and F"),
         (cycled(SOLVED, (7, 25)), "impossible-piece", 'UF edge ("F" on F, "F" on U) has one colour twice'),
         (cycled(SOLVED, (19, 34)), "impossible-piece", "opposite faces"),
         (cycled(SOLVED, (9, 20)), "impossible-piece", "mirror image"),
-        (cycled(POCKET, (4, 9)), "impossible-piece", 'UFR corner ("U" on U, "F" on R, "R" on F) is the mirror'),
-        (cycled(POCKET, (14, 18)), "impossible-piece", 'DBL corner ("L" on D, "B" on B, "D" on L) is the mirror'),
+        (cycled(CUBE2, (4, 9)), "impossible-piece", 'UFR corner ("U" on U, "F" on R, "R" on F) is the mirror'),
+        (cycled(CUBE2, (14, 18)), "impossible-piece", 'DBL corner ("L" on D, "B" on B, "D" on L) is the mirror'),
         (cycled(SOLVED, (19, 16)), "duplicate-piece", "is the same as the UR edge"),
         (cycled(SOLVED, *TWIST), "twisted-corner", 'UFR corner ("F" on U, "U" on R, "R" on F) is twisted clockwise'),
-        (cycled(POCKET, (3, 9, 4)), "twisted-corner", "twisted anticlockwise"),
+        (cycled(CUBE2, (3, 9, 4)), "twisted-corner", "twisted anticlockwise"),
         (cycled(STICKERS, *TWIST), "twisted-corner", "could be any"),
         (cycled(SOLVED, *FLIP), "flipped-edge", "the UF edge"),
         (cycled(SOLVED, *SWAP), "parity", "the UF edge and the UR edge have changed places"),
@@ -51,8 +51,8 @@ def test_the_first_fault_in_order_is_given():
 
 
 def test_a_2x2_may_have_two_corners_exchanged_but_not_a_corner_twice():
-    assert read_cube(cycled(POCKET, (3, 2), (4, 8), (9, 17))).puzzle == "2x2"
-    twins = changed(POCKET, _8="R", _17="F", _15="D", _22="B", _7="L")  # UFR at UFL, and DBL at DBR
+    assert read_cube(cycled(CUBE2, (3, 2), (4, 8), (9, 17))).puzzle == "2x2"
+    twins = changed(CUBE2, _8="R", _17="F", _15="D", _22="B", _7="L")  # UFR at UFL, and DBL at DBR
     assert refusal(changed(twins, _22="L", _7="B")).code == "duplicate-piece"
 
 

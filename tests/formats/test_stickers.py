@@ -29,7 +29,7 @@ from cubetable.formats.reading import read_cube
 FACE_TEXTS = list(faces(STICKERS).values())
 NUMBERS = recolour(STICKERS, range(6))
 DIGITS = recolour(STICKERS, "012345")
-POCKET = letters(SCRAMBLE, 2)
+CUBE2 = letters(SCRAMBLE, 2)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_any_separator_between_faces_or_stickers(separator, parts):
     "colours",
     ["wrgyob", "012345", "#*+-.o", "/*+-.=", "bBwWgG", "ABC123", "白红绿黄橙蓝", ["⬜️", *"🟥🟩🟨🟧🟦"], WORDS],
 )
-@pytest.mark.parametrize("stickers", [STICKERS, POCKET])
+@pytest.mark.parametrize("stickers", [STICKERS, CUBE2])
 @pytest.mark.parametrize("separator", ["", " "])
 def test_any_six_symbols(colours, stickers, separator):
     assert same(separator.join(recolour(stickers, colours)), SCRAMBLE)
@@ -73,7 +73,7 @@ def test_any_six_symbols(colours, stickers, separator):
         net(STICKERS),
         net(STICKERS).replace(" ", ""),
         "+---+\n\n" + "\n".join(f"│ {row} |" for row in net(STICKERS).split("\n")) + "\n└───┘",
-        net(recolour(POCKET, WORDS)),
+        net(recolour(CUBE2, WORDS)),
         reid(STICKERS),
         reid(STICKERS).lower().replace(" ", ","),
         reid(STICKERS).replace(" ", ""),
@@ -94,7 +94,7 @@ def test_stickers_as_people_write_them(text):
         np.array(NUMBERS, np.uint8),
         np.array(NUMBERS, float).reshape(6, 3, 3),
         list(np.array(NUMBERS).reshape(6, 9)),
-        np.array(list(POCKET), "S1"),
+        np.array(list(CUBE2), "S1"),
         STICKERS.encode(),
     ],
 )
@@ -139,7 +139,7 @@ def test_deepcubea_ids_need_no_flag_but_its_colours_do():
     assert same(deepcubea(STICKERS), SCRAMBLE, format="deepcubea")
 
 
-@pytest.mark.parametrize("stickers", [STICKERS, POCKET])
+@pytest.mark.parametrize("stickers", [STICKERS, CUBE2])
 def test_the_other_face_order_is_taken_on_request_and_suggested(stickers):
     text = "".join(in_order(stickers, "ULFRBD"))
     assert same(text, SCRAMBLE, format="ulfrbd")
@@ -190,11 +190,11 @@ def test_binary_cubes(source, puzzle):
         (-1, {}, "length"),
         ("0" * 23 + "2", {}, "colour-count"),
         ("01" * 12, {"puzzle": "2x2"}, "colour-count"),
-        (POCKET, {"puzzle": "binary2x2"}, "colour-count"),
+        (CUBE2, {"puzzle": "binary2x2"}, "colour-count"),
         (5, {"puzzle": "3x3"}, "usage"),
         (STICKERS, {"puzzle": "2x2"}, "length"),
-        (POCKET, {"puzzle": "3x3"}, "length"),
-        (POCKET, {"format": "deepcubea"}, "length"),
+        (CUBE2, {"puzzle": "3x3"}, "length"),
+        (CUBE2, {"format": "deepcubea"}, "length"),
         (reid(STICKERS), {"puzzle": "2x2"}, "length"),
         (reid(STICKERS)[3:], {}, "length"),
         ("X" + reid(STICKERS)[1:], {}, "colour-count"),
@@ -239,7 +239,7 @@ def test_one_digit_prime_or_bracket_makes_bare_letters_moves(end, plain):
 
 def test_a_cube_that_could_be_either_gets_a_notice():
     assert "--format stickers" in notices(changed(STICKERS, _7="2"))[0]
-    assert "--format stickers" in notices(f"({POCKET[1:]})")[0]
+    assert "--format stickers" in notices(f"({CUBE2[1:]})")[0]
     grouped = "".join(f"({face})" for face in FACE_TEXTS)
     assert same(grouped, SCRAMBLE) and "--format moves" in notices(grouped)[0]
     assert refusal(grouped.replace("B", "U", 1)).code == "colour-count"
@@ -249,11 +249,11 @@ def test_plain_cubes_load_none_of_the_other_readers():
     script = f"""
 import sys
 from cubetable.formats.reading import read_cube
-for text in {[SCRAMBLE, STICKERS, POCKET, "0x006bf7", "01" * 12]}:
+for text in {[SCRAMBLE, STICKERS, CUBE2, "0x006bf7", "01" * 12]}:
     read_cube(text)
 read_cube("R U", puzzle="2x2")
-print("cubetable.formats.forms" in sys.modules)
+print("cubetable.formats.detect" in sys.modules)
 read_cube({NUMBERS})
-print("cubetable.formats.forms" in sys.modules, "numpy" in sys.modules)
+print("cubetable.formats.detect" in sys.modules, "numpy" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "True", "False"]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from cubetable._kernel import _stickers
-from cubetable.api.rows import kernel_geometry
-from cubetable.cube import pocket
+from cubetable.arrays.encode import kernel_geometry
+from cubetable.cube import cube2
 from cubetable.cube.geometry import permute, rotations
 from cubetable.cube.legality import legal, slots
 from cubetable.cube.moves import turn
@@ -29,7 +29,7 @@ def in_python(size, rows):
     for row in rows:
         if (found := legal(row)) is None:
             break
-        keys.append(pack(found[0]) if size == 3 else np.uint32(pocket.index_of(found[0])).tobytes())
+        keys.append(pack(found[0]) if size == 3 else np.uint32(cube2.index_of(found[0])).tobytes())
     return keys
 
 

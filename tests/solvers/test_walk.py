@@ -2,12 +2,12 @@ import random
 from itertools import islice
 
 import pytest
+from stores import open_table
 
-from cubetable.cube import binary, pocket
-from cubetable.cube.moves import POCKET_FACES, cost, generators, tidy, turn
+from cubetable.cube import binary, cube2
+from cubetable.cube.moves import CUBE2_FACES, canonical, cost, generators, turn
 from cubetable.cube.state import is_solved, solved
 from cubetable.solvers.walk import WalkEngine
-from cubetable.store.table import open_table
 
 TABLES = ["binary2x2-qtm", "binary2x2-htm", "2x2-htm", "2x2-qtm"]
 RU = 0b011
@@ -17,8 +17,8 @@ def engine_of(tables, name):
     return WalkEngine(open_table(tables, name)), name[-3:]
 
 
-def scrambled(name, rng, length, faces=POCKET_FACES):
-    goal = rng.choice(binary.goals() if name.startswith("binary") else pocket.goals())
+def scrambled(name, rng, length, faces=CUBE2_FACES):
+    goal = rng.choice(binary.goals() if name.startswith("binary") else cube2.goals())
     return turn(goal, rng.choices(generators("qtm", faces), k=length))
 
 
@@ -41,7 +41,7 @@ def by_brute_force(cube, metric, faces, longest):
 
 
 @pytest.mark.parametrize("name", TABLES)
-@pytest.mark.parametrize(("faces", "longest"), [(POCKET_FACES, 5), (RU, 7), (0b110, 6), (0b100, 3)])
+@pytest.mark.parametrize(("faces", "longest"), [(CUBE2_FACES, 5), (RU, 7), (0b110, 6), (0b100, 3)])
 def test_the_lists_are_those_of_a_plain_search(tables, name, faces, longest):
     engine, metric = engine_of(tables, name)
     rng = random.Random(faces)
@@ -55,7 +55,7 @@ def test_the_lists_are_those_of_a_plain_search(tables, name, faces, longest):
 
 
 @pytest.mark.parametrize("name", TABLES)
-@pytest.mark.parametrize("faces", [POCKET_FACES, RU])
+@pytest.mark.parametrize("faces", [CUBE2_FACES, RU])
 def test_a_deep_cube_is_walked_home(tables, name, faces):
     engine, metric = engine_of(tables, name)
     rng = random.Random(3)
@@ -65,14 +65,14 @@ def test_a_deep_cube_is_walked_home(tables, name, faces):
         moves = next(found(search, search.bound))
         assert is_solved(turn(cube, moves))
         assert cost(moves, metric) == search.bound
-        assert tidy(moves) == moves
+        assert canonical(moves) == moves
         assert set(moves) <= set(generators("htm", faces))
 
 
 def test_an_impossible_binary_cube_has_no_search(tables):
     engine, _ = engine_of(tables, "binary2x2-qtm")
     for index in 0x000001, 0x000017:
-        for faces in POCKET_FACES, RU:
+        for faces in CUBE2_FACES, RU:
             assert engine.search(binary.stickers_of(index), faces, 1) is None
 
 
@@ -98,7 +98,7 @@ def test_two_faces_solve_a_binary_cube_exactly_when_they_can_reach_a_goal(tables
 
 def test_a_long_list_reports_its_progress(tables):
     engine, _ = engine_of(tables, "2x2-htm")
-    search = engine.search(scrambled("2x2", random.Random(6), 40), POCKET_FACES, 1)
+    search = engine.search(scrambled("2x2", random.Random(6), 40), CUBE2_FACES, 1)
     shares = list(islice((step for step in search.solutions(search.bound + 8) if isinstance(step, float)), 20))
     assert len(shares) == 20
     assert shares == sorted(shares)

@@ -5,12 +5,11 @@ import shutil
 
 import pytest
 import zstandard
-from stores import NEAR, PATTERN, POCKET, editing, flip, holds, leftovers, put, reseal, serving, shrink
+from stores import CUBE2, NEAR, PATTERN, editing, flip, holds, leftovers, open_table, put, reseal, serving, shrink
 
-from cubetable.api.upkeep import fetch_tables, pack_tables, remove_table
 from cubetable.errors import InputError, TableError
 from cubetable.store import manifest, sources
-from cubetable.store.table import open_table
+from cubetable.tables.manage import fetch_tables, pack_tables, remove_table
 
 PART = f"{NEAR}.00.zst"
 
@@ -80,10 +79,10 @@ def test_only_what_is_lacking_or_damaged_is_fetched_unless_forced(folder, server
 def test_no_name_means_the_standard_tables_on_offer(folder, release, tmp_path):
     with pytest.raises(TableError, match=f"none of the standard tables.*{PATTERN}, {NEAR}"):
         fetch(folder, release)
-    assert f"does not have {POCKET}" in failure(folder, release, POCKET)
-    put(tmp_path / "maintainer", POCKET)
-    list(pack_tables(tmp_path / "maintainer", [POCKET], release))
-    assert fetch(folder, release) == {POCKET: True}
+    assert f"does not have {CUBE2}" in failure(folder, release, CUBE2)
+    put(tmp_path / "maintainer", CUBE2)
+    list(pack_tables(tmp_path / "maintainer", [CUBE2], release))
+    assert fetch(folder, release) == {CUBE2: True}
 
 
 @pytest.mark.parametrize("honours_ranges", [True, False])

@@ -4,12 +4,12 @@ import subprocess
 
 import pytest
 import zstandard
-from stores import NEAR, PATTERN, POCKET, flip, made_up, put, shrink
+from stores import CUBE2, NEAR, PATTERN, flip, made_up, put, shrink
 
-from cubetable.api.upkeep import pack_tables
 from cubetable.errors import InputError, TableError
-from cubetable.store import description, manifest, record
-from cubetable.store.catalog import SPECS
+from cubetable.store import manifest, metadata, verified_stamps
+from cubetable.tables.kinds import SPECS
+from cubetable.tables.manage import pack_tables
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def pack(folder, output, *names):
 def test_every_table_packs_into_files_under_2_gib():
     for spec in SPECS.values():
         groups = manifest.grouped_chunks(spec)
-        assert [file for group in groups for file in group] == list(description.chunk_sizes(spec))
+        assert [file for group in groups for file in group] == list(metadata.chunk_sizes(spec))
         assert max(sum(group.values()) for group in groups) * 1.01 < 2 << 30
 
 
@@ -43,15 +43,15 @@ def test_a_pattern_table_brings_its_companion_and_everything_is_summed(folder, t
 
 
 def test_the_same_tables_give_the_same_bytes_in_one_run_or_two(folder, tmp_path):
-    put(folder, POCKET)
-    for name in POCKET, PATTERN, NEAR:
+    put(folder, CUBE2)
+    for name in CUBE2, PATTERN, NEAR:
         put(tmp_path / "again", name)
     pack(folder, tmp_path / "a", PATTERN)
-    assert pack(folder, tmp_path / "a", POCKET) == pack(tmp_path / "again", tmp_path / "b")
+    assert pack(folder, tmp_path / "a", CUBE2) == pack(tmp_path / "again", tmp_path / "b")
 
 
 def test_damage_is_not_shipped_even_if_sizes_and_times_hide_it(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(record, "is_verified", lambda *_: True)
+    monkeypatch.setattr(verified_stamps, "is_verified", lambda *_: True)
     flip(folder / f"{NEAR}.zarr/ball/c/0")
     with pytest.raises(TableError, match="is damaged"):
         pack(folder, tmp_path / "out")

@@ -11,12 +11,25 @@ import numpy as np
 import psutil
 import pytest
 import zarr
-from stores import NEAR, PATTERN, POCKET, editing, flip, holds, made_up, put, refusal, reseal, shrink
+from stores import (
+    CUBE2,
+    NEAR,
+    PATTERN,
+    editing,
+    flip,
+    holds,
+    is_sound,
+    made_up,
+    open_table,
+    put,
+    refusal,
+    reseal,
+    shrink,
+)
 
-from cubetable.api.upkeep import remove_table
-from cubetable.store import record
-from cubetable.store.table import Table, open_table
-from cubetable.store.writing import is_sound
+from cubetable.store import verified_stamps
+from cubetable.store.table import Table
+from cubetable.tables.manage import remove_table
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -24,7 +37,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     shrink(monkeypatch)
-    monkeypatch.setattr(record, "user_cache", lambda: tmp_path / "cache")
+    monkeypatch.setattr(verified_stamps, "user_cache", lambda: tmp_path / "cache")
     put(tmp_path / "my tables", PATTERN)
     return tmp_path / "my tables"
 
@@ -74,15 +87,16 @@ def test_the_stored_base_is_the_one_read(folder):
 
 
 def test_opening_imports_nothing_heavy(tmp_path):
-    put(tmp_path, POCKET)
+    put(tmp_path, CUBE2)
     script = f"""
 import sys
 from pathlib import Path
 before = set(sys.modules)
-from cubetable.store import room, table
-table.open_table(Path(sys.argv[1]), "{POCKET}").array("distance")[5]
+from cubetable.store import resources, table
+from cubetable.tables.kinds import SPECS
+table.open_table(Path(sys.argv[1]), SPECS["{CUBE2}"]).array("distance")[5]
 if sys.platform == "linux":
-    room.available_memory()
+    resources.available_memory()
 print(*set(sys.modules) - before)"""
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split()
     assert "mmap" in loaded
@@ -185,7 +199,7 @@ def test_a_read_only_folder_has_its_record_in_the_cache(folder, tmp_path, hashin
 
 @pytest.mark.parametrize("read_only", [False, True])
 def test_silent_decay_is_refused_once_verify_has_seen_it(folder, group, monkeypatch, read_only):
-    monkeypatch.setattr(record, "stamp", lambda status: [status.st_size, 0, 0])
+    monkeypatch.setattr(verified_stamps, "stamp", lambda status: [status.st_size, 0, 0])
     open_table(folder, PATTERN)
     flip(group / "codes/c/0/0")
     if read_only:

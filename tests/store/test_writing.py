@@ -9,13 +9,12 @@ import numpy as np
 import pytest
 import stores
 import zarr
-from stores import NEAR, PATTERN, POCKET, editing, fill, holds, leftovers, made_up, put, refusal, shrink
+from stores import CUBE2, NEAR, PATTERN, editing, fill, holds, leftovers, made_up, open_table, put, refusal, shrink
 
-from cubetable.api.upkeep import remove_table
 from cubetable.errors import TableError
-from cubetable.store.catalog import SPECS
-from cubetable.store.table import open_table
 from cubetable.store.writing import count_entries, writing
+from cubetable.tables.kinds import SPECS
+from cubetable.tables.manage import remove_table
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or links")
 
@@ -29,7 +28,7 @@ def start(folder, script):
     """Another process, which has `folder`, `spec` and the helpers."""
     prelude = f"import os, sys; from pathlib import Path; from stores import *; folder = Path({str(folder)!r})\n"
     path = os.pathsep.join([str(Path(stores.__file__).parent), *sys.path])
-    command = [sys.executable, "-c", prelude + "spec = SPECS[POCKET]\n" + script]
+    command = [sys.executable, "-c", prelude + "spec = SPECS[CUBE2]\n" + script]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": path}, text=True, **pipes)
 
@@ -97,37 +96,37 @@ def test_the_old_table_comes_back_if_the_new_one_cannot_take_its_name(tmp_path, 
     ("event", "path", "survivor"),
     [
         ("open", "new/distance/c/", 0),
-        ("os.rename", f"{POCKET}.zarr", 0),
+        ("os.rename", f"{CUBE2}.zarr", 0),
         ("os.rename", ".work/new'", None),
         ("open", ".verified", 1),
     ],
 )
 def test_a_kill_leaves_a_whole_table_or_none_and_the_next_run_clears_up(tmp_path, event, path, survivor):
-    put(tmp_path, POCKET)
+    put(tmp_path, CUBE2)
     kill = f"event == {event!r} and {path!r} in repr(args[0]) and os.kill(os.getpid(), 9)"
-    with start(tmp_path, f"sys.addaudithook(lambda event, args: {kill}); put(folder, POCKET, 1)") as process:
+    with start(tmp_path, f"sys.addaudithook(lambda event, args: {kill}); put(folder, CUBE2, 1)") as process:
         assert process.wait() == -signal.SIGKILL
     if survivor is None:
-        assert refusal(tmp_path, POCKET).code == "table-missing"
+        assert refusal(tmp_path, CUBE2).code == "table-missing"
     else:
-        assert holds(open_table(tmp_path, POCKET), survivor)
-    assert leftovers(tmp_path) == [f"{POCKET}.work"]
+        assert holds(open_table(tmp_path, CUBE2), survivor)
+    assert leftovers(tmp_path) == [f"{CUBE2}.work"]
     put(tmp_path, NEAR)
     assert not leftovers(tmp_path)
 
 
 @posix
 def test_a_full_disk_is_an_error_and_keeps_the_old_table(tmp_path):
-    put(tmp_path, POCKET)
+    put(tmp_path, CUBE2)
     script = """
 import resource
 resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 try:
-    put(folder, POCKET, 1)
+    put(folder, CUBE2, 1)
 except TableError as error:
     print(error.code, error)"""
-    assert start(tmp_path, script).communicate()[0].startswith(f"table-unwritable cannot store {POCKET} in {tmp_path}")
-    assert holds(open_table(tmp_path, POCKET), 0) and not leftovers(tmp_path)
+    assert start(tmp_path, script).communicate()[0].startswith(f"table-unwritable cannot store {CUBE2} in {tmp_path}")
+    assert holds(open_table(tmp_path, CUBE2), 0) and not leftovers(tmp_path)
 
 
 def test_a_folder_that_cannot_be_made_is_an_error(tmp_path):
@@ -141,19 +140,19 @@ def test_two_builders_make_a_table_once_and_leave_each_other_alone(tmp_path):
 with writing(folder, spec) as writer:
     print("building", flush=True)
     input()
-    fill(writer, made_up(POCKET, 1))"""
+    fill(writer, made_up(CUBE2, 1))"""
     with start(tmp_path, script) as first:
         assert first.stdout.readline() == "building\n"
         put(tmp_path, NEAR)
-        assert leftovers(tmp_path) == [f"{POCKET}.work"]
-        with writing(tmp_path, SPECS[POCKET], notify=lambda text: print(text, file=first.stdin, flush=True)) as writer:
+        assert leftovers(tmp_path) == [f"{CUBE2}.work"]
+        with writing(tmp_path, SPECS[CUBE2], notify=lambda text: print(text, file=first.stdin, flush=True)) as writer:
             assert writer is None
-    assert first.returncode == 0 and holds(open_table(tmp_path, POCKET), 1)
+    assert first.returncode == 0 and holds(open_table(tmp_path, CUBE2), 1)
 
 
 @pytest.mark.parametrize("kind", ["file", "folder", "group"])
 def test_what_is_not_ours_is_neither_removed_nor_replaced(tmp_path, kind):
-    path = tmp_path / f"{POCKET}.zarr"
+    path = tmp_path / f"{CUBE2}.zarr"
     if kind == "group":
         zarr.create_group(path, attributes={"name": "mine"}).create_array("distance", data=np.arange(1, 5))
     else:
@@ -163,8 +162,8 @@ def test_what_is_not_ours_is_neither_removed_nor_replaced(tmp_path, kind):
     before = sorted(path.rglob("*"))
     for action in remove_table, put:
         with pytest.raises(TableError, match="left alone"):
-            action(tmp_path, POCKET)
-    assert "Move it away" in refusal(tmp_path, POCKET).message
+            action(tmp_path, CUBE2)
+    assert "Move it away" in refusal(tmp_path, CUBE2).message
     assert path.exists() and sorted(path.rglob("*")) == before
 
 

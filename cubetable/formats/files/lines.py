@@ -55,10 +55,10 @@ class Lines:
             else:
                 self._read()
 
-    def peek(self, index: int, patience: float | None = None) -> str | None:
-        """The line so many ahead, or None if it does not come, or a pipe stays silent for `patience` seconds."""
+    def peek(self, index: int, time_limit: float | None = None) -> str | None:
+        """The line so many ahead, or None if it does not come, or a pipe stays silent for `time_limit` seconds."""
         while len(self._ahead) <= index:
-            if self.ended or (patience is not None and not self._ready(patience)):
+            if self.ended or (time_limit is not None and not self._ready(time_limit)):
                 return None
             self._read()
         return self._ahead[index][1]
@@ -67,9 +67,9 @@ class Lines:
         for _ in range(count):
             self._ahead.popleft()
 
-    def _ready(self, patience: float) -> bool:
+    def _ready(self, time_limit: float) -> bool:
         with suppress(OSError, ValueError):  # a stream in memory has no descriptor
-            return bool(select.select([self._stream], [], [], patience)[0])
+            return bool(select.select([self._stream], [], [], time_limit)[0])
         return True
 
     def _read(self) -> None:

@@ -21,8 +21,8 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from ...errors import CubetableError, InputError, usage
-from ...solvers.answer import Answer
-from ...solvers.request import Request
+from ...query.answer import Answer
+from ...query.request import Request
 from .results import Delimited, Distances, JsonLines, Layout, fields_of, write_all
 from .rows import Row, Source
 

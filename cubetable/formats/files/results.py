@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, Protocol
 
-from ...cube.state import IMPOSSIBLE, UNKNOWN
+from ...cube.state import UNKNOWN
 from ...errors import CubetableError
-from ...solvers.answer import Answer
-from ...solvers.request import Request
+from ...query.answer import Answer, distance_of
+from ...query.request import Request
 from .rows import Row, Source
 
 _ANSWER = ("puzzle", "metric", "solution", "length", "lower_bound", "optimal", "solvable")
@@ -17,14 +17,6 @@ _OURS = frozenset(("line", *Answer.__dataclass_fields__, "error", "error_message
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
 _NO_BYTE = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # halves of a character, which JSON can hold and UTF-8 cannot
-
-
-def distance_of(outcome: Answer | CubetableError) -> int:
-    if isinstance(outcome, CubetableError):
-        return UNKNOWN
-    if not outcome.solvable:
-        return IMPOSSIBLE
-    return outcome.length if outcome.optimal and outcome.length is not None else UNKNOWN
 
 
 def fields_of(outcome: Answer | CubetableError) -> dict[str, Any]:

@@ -87,12 +87,12 @@ def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Ca
 def _head(lines: Lines, reading: Reading) -> list[str]:
     """The first lines. Of a pipe whose first line stands by itself, only those that have come already."""
     head: list[str] = []
-    patience = None
-    while (patience is None or len(head) < HEAD) and (text := lines.peek(len(head), patience)) is not None:
+    time_limit = None
+    while (time_limit is None or len(head) < HEAD) and (text := lines.peek(len(head), time_limit)) is not None:
         head.append(text)
-        if patience is None and not is_blank(text):
+        if time_limit is None and not is_blank(text):
             alone = _is_object(text) or (reading.is_cube(text) and not may_be_piece(text))
-            patience = 0 if alone else PATIENCE
+            time_limit = 0 if alone else PATIENCE
     return head
 
 

@@ -1,0 +1,303 @@
+"""The Python interface: `Solver`, and functions that do the same with a shared one. `docs/reference.md` has more."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+
+from .errors import CubetableError, with_keywords
+from .formats.reading import read_cube, read_goal
+from .parallel import usable_cores
+from .query.answer import Answer
+from .query.request import Request
+from .solvers.plan import Planner
+from .store.folder import tables_folder
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Bytes = NDArray[np.uint8]
+
+
+# The keywords of `Solver` and of its methods, for the functions that pass them on. A test holds them to the signatures.
+class _Setup(TypedDict, total=False):
+    tables: str | Path | None
+    table: str | None
+    threads: int | None
+    no_build: bool
+
+
+class _Counting(TypedDict, total=False):
+    puzzle: str | None
+    metric: str | None
+
+
+class _Solve(_Counting, total=False):
+    format: str | None
+    goal: object
+    max_depth: int | None
+    timeout: float | None
+    fast: bool
+    all: bool
+    plus: int | None
+    max_solutions: int | None
+    faces: str | None
+    auf: bool
+    on_improve: Callable[[Answer], object] | None
+    on_progress: Callable[[int, float], object] | None
+    cancel: Event | None
+
+
+class _SharedSolve(_Solve, _Setup): ...
+
+
+class _SharedBounds(_Counting, _Setup, total=False):
+    format: str | None
+
+
+class _SharedDistances(_SharedBounds, total=False):
+    max_depth: int | None
+    timeout: float | None
+    client: object
+    cancel: Event | None
+
+
+class _SharedRandom(_Counting, _Setup, total=False):
+    distance: int | None
+    seed: int | None
+
+
+def _log(text: str) -> None:
+    import logging
+
+    logging.getLogger("cubetable").info(with_keywords(text))
+
+
+@contextmanager
+def _naming(word: Callable[[str], str]) -> Iterator[None]:
+    """Reword the errors that leave this block."""
+    try:
+        yield
+    except CubetableError as error:
+        error.reword(word(error.message))
+        raise
+
+
+def _threads(threads: int | None) -> int:
+    return Request(threads=usable_cores() if threads is None else threads).checked().threads
+
+
+class Solver:
+    """Keeps its tables open. Threads may share it.
+
+    `tables` is their folder, `table` the one to use instead of the largest that fits, and `threads` defaults to all
+    cores. With `no_build`, a missing table is an error even if it would take only seconds to build.
+    """
+
+    # Where notices go, and how errors name an option. The command has others: see `cli/solver.py`.
+    _notify: Callable[[str], None] = staticmethod(_log)
+    _word: Callable[[str], str] = staticmethod(with_keywords)
+
+    def __init__(
+        self,
+        tables: str | Path | None = None,
+        *,
+        table: str | None = None,
+        threads: int | None = None,
+        no_build: bool = False,
+    ) -> None:
+        with _naming(self._word):
+            self._threads = _threads(threads)
+            self._planner = Planner(tables, table, not no_build, self._notify)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the tables. They are opened again if it is used again."""
+        self._planner.close()
+
+    def solve(
+        self,
+        cube: object,
+        *,
+        puzzle: str | None = None,
+        metric: str | None = None,
+        format: str | None = None,
+        goal: object = None,
+        max_depth: int | None = None,
+        timeout: float | None = None,
+        fast: bool = False,
+        all: bool = False,
+        plus: int | None = None,
+        max_solutions: int | None = None,
+        faces: str | None = None,
+        auf: bool = False,
+        on_improve: Callable[[Answer], object] | None = None,
+        on_progress: Callable[[int, float], object] | None = None,
+        cancel: Event | None = None,
+    ) -> Answer:
+        """Find a shortest solution of the cube. The keywords are the flags of `cubetable query`, and three more.
+
+        `on_improve` gets an `Answer` for the first solution, and again whenever its length or its bound improves.
+        `on_progress` gets the length being searched and the share of it that is done, many times a second.
+        Setting `cancel`, from any thread, ends the search with the error `cancelled`.
+        """
+        try:
+            request = Request(
+                metric, max_depth, timeout, fast, all, plus, max_solutions, faces, auf,
+                threads=self._threads, on_improve=on_improve, on_progress=on_progress, cancel=cancel,
+            ).checked()  # fmt: skip
+            task = read_cube(cube, puzzle=puzzle, format=format, notify=self._notify)
+            if goal is not None:
+                task = read_goal(task, goal, format=format, notify=self._notify)
+            return self._planner.answer(task, request)
+        except CubetableError as error:
+            error.reword(self._word(error.message))
+            raise
+
+    def distance(self, cube: object, **options: Unpack[_Solve]) -> int | None:
+        """Find the length of a shortest solution, or None if there is none within `max_depth`, or at all.
+
+        It takes the keywords of `solve`. It never guesses: if `timeout` or `fast` ends it early, it raises `undecided`.
+        """
+        answer = self.solve(cube, **options)
+        if answer.optimal or Request(max_depth=options.get("max_depth")).exit_status(answer) == 1:
+            return answer.length
+        message = f"the distance is at least {answer.lower_bound}, but is not proved: allow more time, or use solve()"
+        raise CubetableError("undecided", message)
+
+    def distances(
+        self,
+        cubes: object,
+        *,
+        puzzle: str | None = None,
+        metric: str | None = None,
+        format: str | None = None,
+        max_depth: int | None = None,
+        timeout: float | None = None,
+        client: object = None,
+        cancel: Event | None = None,
+    ) -> "Bytes":
+        """Find the distance of each row of an array, or each text of a list: 255 if impossible, 254 if not known.
+
+        `timeout` is for each cube. `client` is a `dask.distributed.Client` to spread the searches over.
+        """
+        from .arrays.operations import distances
+
+        request = Request(metric, max_depth, timeout, threads=self._threads, cancel=cancel)
+        with _naming(self._word):
+            return distances(self._planner, cubes, puzzle=puzzle, format=format, request=request, client=client)
+
+    def bounds(
+        self, cubes: object, *, puzzle: str | None = None, metric: str | None = None, format: str | None = None
+    ) -> "Bytes":
+        """Look up the tables' lower bound for each cube, with no search."""
+        from .arrays.operations import bounds
+
+        with _naming(self._word):
+            return bounds(self._planner, cubes, puzzle=puzzle, format=format, metric=metric, threads=self._threads)
+
+    def random_cubes(
+        self,
+        count: int = 1,
+        *,
+        puzzle: str | None = None,
+        metric: str | None = None,
+        distance: int | None = None,
+        seed: int | None = None,
+    ) -> "Bytes":
+        """Make an array with the stickers of a solvable cube in each row: uniform, or at exactly `distance`."""
+        from .arrays.sampling import random_cubes
+
+        with _naming(self._word):
+            return random_cubes(
+                self._planner, count, puzzle=puzzle, metric=metric, distance=distance, seed=seed, threads=self._threads
+            )
+
+
+@lru_cache(maxsize=4)
+def _solver(variable: str | None, **setup: Unpack[_Setup]) -> Solver:
+    return Solver(**setup)
+
+
+def _shared(options: Any) -> tuple[Solver, Any]:
+    """Return the solver for those of the options that are `Solver`'s own, and the other options."""
+    setup = {name: options.pop(name) for name in _Setup.__optional_keys__ & options.keys()}
+    if setup.get("tables"):
+        setup["tables"] = tables_folder(setup["tables"])  # a relative path means another folder after a chdir
+    return _solver(os.environ.get("CUBETABLE_TABLES"), **setup), options
+
+
+def solve(cube: object, **options: Unpack[_SharedSolve]) -> Answer:
+    """Find a shortest solution, as `Solver.solve` does. It also takes `Solver`'s keywords, and keeps tables open."""
+    solver, rest = _shared(options)
+    return solver.solve(cube, **rest)
+
+
+def distance(cube: object, **options: Unpack[_SharedSolve]) -> int | None:
+    """Find the length of a shortest solution, as `Solver.distance` does."""
+    solver, rest = _shared(options)
+    return solver.distance(cube, **rest)
+
+
+def distances(cubes: object, **options: Unpack[_SharedDistances]) -> "Bytes":
+    """Find the distance of each cube of an array or a list, as `Solver.distances` does."""
+    solver, rest = _shared(options)
+    return solver.distances(cubes, **rest)
+
+
+def bounds(cubes: object, **options: Unpack[_SharedBounds]) -> "Bytes":
+    """Look up the tables' lower bounds, as `Solver.bounds` does."""
+    solver, rest = _shared(options)
+    return solver.bounds(cubes, **rest)
+
+
+def random_cubes(count: int = 1, **options: Unpack[_SharedRandom]) -> "Bytes":
+    """Make seeded solvable cubes, a row of stickers each, as `Solver.random_cubes` does."""
+    solver, rest = _shared(options)
+    return solver.random_cubes(count, **rest)
+
+
+def apply(cubes: object, moves: str, *, puzzle: str | None = None, format: str | None = None) -> "NDArray[Any]":
+    """Turn every cube by the moves. An array keeps its shape and its symbols."""
+    from .arrays.operations import apply
+
+    with _naming(with_keywords):
+        return apply(cubes, moves, puzzle=puzzle, format=format)
+
+
+def build(
+    *names: str | Sequence[str],
+    metric: str | None = None,
+    memory: str | int | None = None,
+    threads: int | None = None,
+    force: bool = False,
+    tables: str | Path | None = None,
+) -> None:
+    """Build the named tables, or the largest 3x3 table for `memory`, or else the standard set."""
+    from .tables.building import build_tables, choose_tables
+
+    flat = [name for each in names for name in ([each] if isinstance(each, str) else each)]
+    with _naming(with_keywords):
+        Request(metric).checked()
+        build_tables(tables_folder(tables), choose_tables(flat, metric, memory), _threads(threads), force, _log)
+    _solver.cache_clear()  # so that the next query chooses its table afresh
+
+
+def spell_out_keywords() -> None:
+    """Show `help` and the interactive shells each keyword that `**options` stands for. Editors read the types."""
+    from inspect import Parameter, signature
+
+    setup = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(Solver).parameters.values()]
+    vars(Solver.distance)["__signature__"] = signature(Solver.solve).replace(return_annotation=int | None)
+    for function in solve, distance, distances, bounds, random_cubes:
+        method = signature(getattr(Solver, function.__name__))
+        vars(function)["__signature__"] = method.replace(parameters=[*method.parameters.values(), *setup][1:])

@@ -1,0 +1,1 @@
+"""Many cubes in memory: encode, decode, distances, sampling."""

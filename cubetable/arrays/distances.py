@@ -1,0 +1,75 @@
+"""The exact distances of many 3x3s.
+
+The kernel goes through the rows by itself and gives each only a moment, which is ample for most data sets. The rows
+that it gives up on are then searched one by one, where a search can be watched and stopped.
+"""
+
+from math import inf
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from ..cube.metrics import metric_named
+from ..cube.state import UNKNOWN, Cube
+from ..errors import Stopped
+from ..parallel import blocks, share_out
+from ..query.request import Request
+from ..solvers.plan import Planner
+from .decode import decode_packed
+from .encode import Bytes
+
+GAVE_UP = 253
+_MOMENT = 0.05  # seconds: the kernel's time for a row, and about the longest that Ctrl-C waits
+_BLOCK = 1024
+
+
+def _cube(stickers: Bytes) -> Cube:
+    return Cube("3x3", stickers.tobytes())
+
+
+def _search(planner: Planner, cube: Cube, request: Request, stop: Event) -> int:
+    def report(length: int, share: float) -> None:
+        if stop.is_set():
+            raise Stopped
+        request.report(length, share)
+
+    return planner.distance(cube, request._replace(on_progress=report))
+
+
+def distances_of_packed(planner: Planner, packed: Bytes, request: Request) -> Bytes:
+    """The distance of each packed cube, or UNKNOWN where it is past the request's `max_depth` or `timeout`."""
+    metric = planner.metric("3x3", request.metric)
+    engine, diameter = planner.optimal(metric), metric_named(metric).diameter
+    distances = np.empty(len(packed), np.uint8)
+    max_depth = diameter if request.max_depth is None else min(request.max_depth, diameter)
+    timeout = inf if request.timeout is None else request.timeout
+
+    def first_pass(rows: slice, stop: Event) -> None:
+        done = rows.start
+        while done < rows.stop and not stop.is_set():
+            request.check_cancel()
+            rest = slice(done, rows.stop)
+            done += engine.distances(packed[rest], distances[rest], max_depth, min(timeout, _MOMENT), _MOMENT)
+
+    # Many blocks a thread, so that none is left with all the slow rows.
+    block = max(1, min(_BLOCK, len(packed) // (16 * request.threads)))
+    share_out(first_pass, blocks(len(packed), block), request.threads)
+
+    slow = np.flatnonzero(distances == GAVE_UP)
+    distances[slow] = UNKNOWN
+    if len(slow) and timeout > _MOMENT:
+        each = request._replace(threads=max(1, request.threads // len(slow)))
+
+        def search(row: int, stop: Event) -> None:
+            distances[row] = _search(planner, _cube(decode_packed(packed[row : row + 1])), each, stop)
+
+        share_out(search, slow.tolist(), request.threads)
+    return distances
+
+
+def distances_on_cluster(client: Any, planner: Planner, packed: Bytes, request: Request) -> Bytes:
+    """The same, on a Dask cluster."""
+    from ..bulk.cluster import distances_on
+
+    return np.array(distances_on(client, list(map(_cube, decode_packed(packed))), planner, request), np.uint8)

@@ -1,0 +1,186 @@
+"""Many cubes at once, turned into what the tables are asked with: a 2x2's index, or a 3x3's packed pieces.
+
+NumPy and `stickers.c` take the rows that are plainly legal. Any other row goes to `read_cube`, which reads it after all
+or says what is wrong with it, so an array means just what its rows would mean one by one.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._kernel import _stickers
+from ..cube import binary, cube2
+from ..cube.geometry import Permutation, invert, permute
+from ..cube.pieces import PIECE_BYTES, corner_slots, edge_slots, pack
+from ..cube.state import SIZES, Cube
+from ..errors import InputError, usage
+from ..formats.reading import read_cube
+from ..formats.stickers import sticker_order
+
+Array = NDArray[Any]
+Bytes = NDArray[np.uint8]
+
+_CODINGS = {"binary2x2": binary, "2x2": cube2}
+
+
+@cache
+def kernel_geometry(order: Permutation) -> tuple[bytes, bytes]:
+    """The `places` and `pieces` of `stickers.c`, for rows whose sticker i is our sticker `order[i]`."""
+    slots = corner_slots(2) if len(order) == 24 else (*corner_slots(3), *edge_slots(), range(4, 54, 9))
+    pieces = bytearray([255]) * (8**3 + 8**2)
+    for faces, piece in PIECE_BYTES.items():
+        pieces[int("".join(map(str, faces)), 8) + 8**3 * (len(faces) == 2)] = piece
+    return permute(invert(order), bytes(place for slot in slots for place in slot)), bytes(pieces)
+
+
+def _in_row(row: int, error: InputError) -> InputError:
+    error.reword(f"row {row}: {error.message}")
+    return error
+
+
+def _read_row(source: Any, row: int, puzzle: str | None, format: str | None) -> Cube:
+    try:
+        return read_cube(source, puzzle=puzzle, format=format)
+    except InputError as error:
+        raise _in_row(row, error) from None
+
+
+def _as_bytes(block: Array) -> Bytes:
+    """A byte for each sticker, such that a row's equal symbols, and no others, get equal bytes; if it has only six."""
+    if block.dtype == np.dtype("U1"):
+        block = block.view(np.uint32)
+    if block.dtype.itemsize == 1:
+        return block.view(np.uint8)
+    if block.dtype.kind in "iuf" and block.min() >= 0 and block.max() < 256:
+        small = block.astype(np.uint8)
+        if block.dtype.kind != "f" or np.array_equal(small, block):
+            return small
+    codes = np.full(block.shape, 6, np.uint8)
+    for colour in range(6):
+        unnamed = np.take_along_axis(block, codes.argmax(axis=1, keepdims=True), axis=1)
+        codes[block == unnamed] = colour
+    return codes
+
+
+class Indexes:
+    """The table indexes of either 2x2."""
+
+    def __init__(self, array: Array, puzzle: str) -> None:
+        self.array = array
+        self.puzzle = puzzle
+
+    def keys(self, rows: slice) -> Array:
+        block, states = self.array[rows], _CODINGS[self.puzzle].STATES
+        if block.min() < 0 or block.max() >= states:
+            bad = int(((block < 0) | (block >= states)).argmax())
+            if self.puzzle == "binary2x2":
+                _read_row(block[bad], rows.start + bad, self.puzzle, None)
+            raise _in_row(rows.start + bad, InputError("length", f"the index of a 2x2 is from 0 to {states - 1:,}"))
+        return block
+
+
+class Stickers:
+    """Rows of 24 or 54 stickers. The first row says whether they are bits, DeepCubeA's numbers, or colours."""
+
+    def __init__(self, array: Array, puzzle: str | None, format: str | None) -> None:
+        self.array = array
+        self._format = format
+        first = array[:1].ravel()
+        bits = sum(sticker in (0, 1, "0", "1", b"0", b"1") for sticker in first.tolist())
+        # As in `read_cube`, a misread bit or two do not make it a six-colour cube.
+        self.puzzle = puzzle or ("3x3" if array.shape[1] == 54 else "binary2x2" if bits >= 24 - 2 else "2x2")
+        self._are_ids = format != "ulfrbd" and array.dtype.kind in "iuf" and len(np.unique(first)) > 27
+        name = "deepcubea" if self._are_ids else format or "stickers"
+        in_judges_order = self.puzzle == "binary2x2" and name == "stickers"
+        self.order: Permutation = binary.TO_JUDGE if in_judges_order else sticker_order(name, SIZES[self.puzzle])
+
+    def keys(self, rows: slice) -> Array:
+        block = np.ascontiguousarray(self.array[rows])
+        return self._bit_keys(block, rows.start) if self.puzzle == "binary2x2" else self._piece_keys(block, rows.start)
+
+    def _slow_key(self, row: int) -> int | list[int]:
+        stickers = _read_row(self.array[row], row, self.puzzle, self._format).stickers
+        return list(pack(stickers)) if self.puzzle == "3x3" else _CODINGS[self.puzzle].index_of(stickers)
+
+    def _bit_keys(self, block: Array, start: int) -> Array:
+        if self.order != binary.TO_JUDGE:
+            block = block.take(list(permute(invert(self.order), binary.TO_JUDGE)), axis=1)
+        zero, one = np.array([0, 1]).astype(block.dtype)
+        ones = block == one
+        words = np.zeros((len(block), 4), np.uint8)
+        words[:, 1:] = np.packbits(ones).reshape(-1, 3)
+        keys = words.view(">u4").ravel()
+        if not (bits := ones | (block == zero)).all():
+            for row in np.flatnonzero(~bits.all(axis=1)).tolist():
+                keys[row] = self._slow_key(start + row)
+        return keys
+
+    def _piece_keys(self, block: Array, start: int) -> Array:
+        codes = _as_bytes(block) // 9 if self._are_ids else _as_bytes(block)
+        keys: Array
+        if self.puzzle == "3x3":
+            read, keys = _stickers.pack_cubes, np.empty((len(block), 32), np.uint8)
+        else:
+            read, keys = _stickers.index_cube2s, np.empty(len(block), np.uint32)
+        done = 0
+        while (done := done + read(codes[done:], *kernel_geometry(self.order), keys[done:])) < len(block):
+            keys[done] = self._slow_key(start + done)
+            done += 1
+        return keys
+
+
+Rows = Indexes | Stickers
+
+
+def as_rows(array: Array, puzzle: str | None, format: str | None) -> Rows | None:
+    """The array as indexes or stickers, if it has the shape for that."""
+    if array.ndim == 1 and array.dtype.kind in "iu" and puzzle in (None, *_CODINGS) and format in (None, "stickers"):
+        return Indexes(array, puzzle or "binary2x2")
+    width = prod(array.shape[1:])
+    puzzles = {54: ("3x3",), 24: tuple(_CODINGS)}.get(width, ())
+    formats = (None, "stickers", "ulfrbd", "deepcubea" if width == 54 else None)
+    if puzzles and puzzle in (None, *puzzles) and format in formats:
+        return Stickers(array.reshape(-1, width), puzzle, format)
+    return None
+
+
+def as_array(cubes: Any) -> Array | Sequence[Any]:
+    """The cubes as an array, or as they are where they are texts or have no one shape."""
+    if isinstance(cubes, str | bytes) or not (isinstance(cubes, Iterable) or hasattr(cubes, "__array__")):
+        raise usage("this takes a list or an array of cubes: for one cube, pass [cube]")
+    if not hasattr(cubes, "__array__"):
+        cubes = list(cubes)
+        if any(isinstance(cube, str | bytes | Cube) for cube in cubes):
+            return cubes  # type: ignore[no-any-return]
+    try:
+        array = np.asarray(cubes)
+    except ValueError:
+        return list(cubes)
+    return array if array.ndim else as_array(None)
+
+
+def is_one_cube(cubes: Array | Sequence[Any]) -> bool:
+    """Whether what should be many cubes looks like the stickers of one."""
+    if len(cubes) not in (24, 54):
+        return False
+    if isinstance(cubes, np.ndarray) and cubes.dtype.kind in "biu":
+        return cubes.ndim == 1 and bool(cubes.min() >= 0 and cubes.max() < 54)
+    return all(isinstance(cube, str | bytes) and len(cube) == 1 for cube in cubes)
+
+
+def read_each(cubes: Iterable[Any], puzzle: str | None, format: str | None) -> list[tuple[Array, Stickers]]:
+    """Cubes in any form, as an array for each puzzle among them, with the numbers of its rows."""
+    groups: dict[str, tuple[list[int], bytearray]] = {}
+    for row, source in enumerate(cubes):
+        cube = _read_row(source, row, puzzle, format)
+        numbers, stickers = groups.setdefault(cube.puzzle, ([], bytearray()))
+        numbers.append(row)
+        stickers += permute(cube.stickers, binary.TO_JUDGE) if cube.puzzle == "binary2x2" else cube.stickers
+    return [
+        (np.array(numbers), Stickers(np.frombuffer(stickers, np.uint8).reshape(len(numbers), -1), name, None))
+        for name, (numbers, stickers) in groups.items()
+    ]

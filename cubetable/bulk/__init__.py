@@ -1,0 +1,1 @@
+"""Many cubes on many cores: the scheduler, the thread pool, and Dask."""

@@ -1,0 +1,141 @@
+"""A Dask cluster, as a pool for `scheduler`. Dask runs a lost worker's batches again elsewhere."""
+
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import closing, contextmanager, suppress
+from time import monotonic
+from typing import Any
+
+from ..cube.state import Cube
+from ..errors import CubetableError, InputError, usage
+from ..query.answer import distance_of
+from ..query.request import Request
+from ..solvers.plan import Planner
+from ..store.resources import format_size
+from .batches import Batch, Outcome
+from .scheduler import answer_in_order
+
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 1
+_PAUSE_SHARE = 0.8  # of its memory limit, at which Dask pauses a worker
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Any]:
+    """A client of the scheduler at this address."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise usage("--scheduler needs Dask: install it with `pip install 'cubetable[dask]'`") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            "cluster",
+            f"cannot reach a Dask scheduler at {address} ({error}): give the address that `dask scheduler` prints",
+        ) from None
+    with client:
+        yield client
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Turn the ways in which a cluster fails into one error."""
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except ImportError as error:
+        raise InputError("cluster", f"{error}: install this cubetable on the scheduler and on every worker") from None
+    except (CancelledError, KilledWorker, OSError, RuntimeError) as error:
+        raise InputError(
+            "cluster", f"the cluster failed, so see its logs and run again (`query --resume` keeps the rows): {error}"
+        ) from None
+
+
+class _Job:
+    def __init__(self, future: Any, running: set[Any]) -> None:
+        self._future, self._running = future, running
+        running.add(future)
+
+    def add_done_callback(self, fn: Callable[[Any], object], /) -> None:
+        self._future.add_done_callback(fn)
+
+    def result(self) -> Batch:
+        with _explained():
+            batch: Batch = self._future.result()
+        self._running.discard(self._future)
+        self._future.release()
+        return batch
+
+
+class Cluster:
+    # A task costs the scheduler some milliseconds.
+    easy = 0.1
+    time_limit = 0.25
+
+    def __init__(self, client: Any, planner: Planner, request: Request, notify: Callable[[str], None]) -> None:
+        self._client, self._notify, self._check_cancel = client, notify, request.check_cancel
+        self._request = request._replace(threads=1, on_improve=None, on_progress=None, cancel=None)
+        self._tables = str(folder) if (folder := planner.tables.named_folder) else None, planner.table
+        self._running: set[Any] = set()
+        self._threads: int | None = None
+        self._next_count = 0.0
+        self._memory_checked = False
+
+    def slots(self) -> int:
+        self._check_cancel()
+        if monotonic() >= self._next_count:
+            with _explained():
+                threads = sum(self._client.nthreads().values())
+            if not threads and self._threads != 0:
+                self._notify(f"The cluster has no workers. Waiting for `dask worker {self._client.scheduler.address}`.")
+            self._threads, self._next_count = threads, monotonic() + RECOUNT_SECONDS
+        return 2 * (self._threads or 1)  # one running and one ready, for each
+
+    def expect(self, cubes: int) -> None:
+        """A task has one thread, however few there are."""
+
+    def submit(self, cubes: list[Cube], hard: bool) -> _Job:
+        from .worker import Task, work
+
+        task = Task(self._tables, cubes, self._request, None if hard else self.time_limit)
+        with _explained():
+            if self._threads and not self._memory_checked and any(cube.puzzle == "3x3" for cube in cubes):
+                self._check_memory()
+            return _Job(self._client.submit(work, task, pure=False), self._running)
+
+    def _check_memory(self) -> None:
+        """Warn of a worker whose limit is too low. Dask counts mapped tables against it, though they are only cache."""
+        from .worker import memory_figures
+
+        self._memory_checked = True
+        # A worker that fails here will fail its first task too, with a better message.
+        figures = self._client.run(memory_figures, self._tables, self._request, on_error="ignore")
+        for address, (limit, needed) in figures.items():
+            if 0 < _PAUSE_SHARE * limit < needed:
+                self._notify(
+                    f"The worker at {address} has a memory limit of {format_size(limit)}, and will map and use "
+                    f"{format_size(needed)}, so Dask may pause or restart it. Start it with --memory-limit 0."
+                )
+                return
+
+    def close(self) -> None:
+        if self._running:
+            with suppress(CubetableError), _explained():
+                self._client.cancel(list(self._running))
+
+
+def distances_on(client: Any, cubes: list[Cube], planner: Planner, request: Request) -> list[int]:
+    """Each cube's distance, found by the client's workers: 255 if impossible, 254 if not known within the limits."""
+    found: list[int] = []
+
+    def emit(_: None, outcome: Outcome) -> None:
+        if isinstance(outcome, CubetableError):
+            raise outcome
+        found.append(distance_of(outcome))
+
+    with closing(Cluster(client, planner, request, logging.getLogger("cubetable").warning)) as pool:
+        answer_in_order(((None, cube) for cube in cubes), pool, emit)
+    return found

@@ -1,0 +1,114 @@
+"""What `query --file` tells the person who runs it: progress, notices, and the counts at the end."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from ..bulk.batches import Outcome
+from ..errors import CubetableError, InputError
+from ..formats.files.results import write_all
+from ..formats.files.rows import Reading, Row
+from .common import notify, plural
+
+# Different notices, and names of skipped puzzles, that are kept. A file may have any number.
+KEPT = 10
+BAR_WIDTH = 40
+
+
+class FileProgress:
+    def __init__(self) -> None:
+        self.visible = sys.stderr.isatty()
+        self.status = 0
+        self._lengths: Counter[int | None] = Counter()
+        self._skipped: Counter[str] = Counter()
+        self._said: set[str] = set()
+        self._errors = 0
+        self._first_error = ""
+        self._bar: Any = None
+        # Past the buffer: after Ctrl-C, Python would wait for ever to flush it into a pipe that nobody reads.
+        self._stdout = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+        self._shares_screen = sys.stdout.isatty()
+
+    def without_skipped(self, rows: Iterator[Row], reading: Reading) -> Iterator[Row]:
+        for row in rows:
+            if row.puzzle and reading.skips(row):
+                self._skipped[row.puzzle if row.puzzle in self._skipped or len(self._skipped) < 2 * KEPT else "…"] += 1
+            else:
+                yield row
+
+    def resume(self, lengths: Counter[int | None], status: int) -> None:
+        self._lengths, self.status = lengths.copy(), status
+        if lengths:
+            self.notify(f"Going on after the {plural(lengths.total(), 'row')} already written.")
+
+    @contextmanager
+    def bar(self, lines: int | None) -> Iterator[None]:
+        # Someone who types cubes needs no bar.
+        if not self.visible or (lines is None and os.isatty(0) and self._shares_screen):
+            yield
+            return
+        from tqdm import tqdm
+
+        with tqdm(total=lines, unit=" lines", leave=False, miniters=1) as self._bar:
+            yield
+        self._bar = None
+
+    def add(self, row: Row, outcome: Outcome, status: int) -> None:
+        if self._bar is not None:
+            if not self._bar.n and self._lengths:  # the lines of an earlier run must not count towards the rate
+                self._bar.n = self._bar.last_print_n = self._bar.initial = row.line - 1
+            self._bar.update(row.line - self._bar.n)
+        self.status = max(self.status, status)
+        if isinstance(outcome, CubetableError):
+            self._errors += 1
+            self._first_error = self._first_error or f"line {row.line}: {outcome.message}"
+        self._lengths[None if isinstance(outcome, CubetableError) else outcome.length] += 1
+
+    def print(self, text: str) -> None:
+        with self._above_bar() if self._shares_screen else nullcontext():
+            try:
+                # A message may quote a character that the terminal cannot show.
+                write_all(self._stdout, f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                # Under --json, the error itself goes to standard output.
+                os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+                raise InputError("output-failed", f"cannot write standard output: {error.strerror}") from None
+
+    def notify(self, text: str) -> None:
+        with self._above_bar():
+            notify(text)
+
+    def notify_once(self, row: Row, text: str) -> None:
+        if text not in self._said and len(self._said) < KEPT:
+            self._said.add(text)
+            self.notify(f"line {row.line}, and perhaps others: {text}")
+
+    def _above_bar(self) -> AbstractContextManager[object]:
+        return nullcontext() if self._bar is None else self._bar.external_write_mode()
+
+    def report(self, output: Path | None) -> None:
+        if self.visible and self._lengths.total() > 1:
+            notify(histogram(self._lengths))
+        if self._skipped:
+            counts = ", ".join(f"{puzzle} ({count:,})" for puzzle, count in self._skipped.items())
+            notify(f"Skipped {plural(self._skipped.total(), 'row')} for other puzzles: {counts}.")
+        if output:
+            notify(f"{output} holds {plural(self._lengths.total(), 'row')}.")
+            if self._errors:
+                notify(f"{plural(self._errors, 'row')} had an error. The first is {self._first_error}")
+        elif not self._lengths and not self._skipped:
+            notify("The file holds no cubes.")
+
+
+def histogram(lengths: Counter[int | None]) -> str:
+    lines, most = ["length      cubes"], max(lengths.values())
+    for length in sorted(lengths, key=lambda length: (length is None, length)):
+        bar = "#" * -(-BAR_WIDTH * lengths[length] // most)
+        lines.append(f"{'none' if length is None else length:>6} {lengths[length]:>10,}  {bar}")
+    return "\n".join(lines)

@@ -1,0 +1,27 @@
+"""The ways to count moves. Requests, answers and tables hold a metric's name, and `metric_named` gives its value."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..errors import usage
+
+
+class Metric(NamedTuple):
+    meaning: str
+    cost: Callable[[bytes], int]  # of a sequence of moves, numbered as in `moves`
+    half_cost: int  # of a half turn
+    diameter: int  # no 3x3 is further than this from solved
+
+
+METRICS = {
+    "htm": Metric("a half turn counts 1", len, half_cost=1, diameter=20),
+    "qtm": Metric("it counts 2", lambda moves: sum([1 + (move % 3 == 1) for move in moves]), half_cost=2, diameter=26),
+}
+
+
+def metric_named(name: str) -> Metric:
+    try:
+        return METRICS[name]
+    except (KeyError, TypeError):
+        choices = " or ".join(f"{each} ({metric.meaning})" for each, metric in METRICS.items())
+        raise usage(f"{name!r} is not a metric: use {choices}") from None

@@ -1,0 +1,93 @@
+"""What a query asks for, checked once, whatever the cube."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import NamedTuple
+
+from ..cube.geometry import FACES
+from ..cube.metrics import metric_named
+from ..cube.moves import ALL_FACES, CUBE2_FACES
+from ..errors import Stopped, usage
+from .answer import Answer
+
+MAX_PLUS = 10
+MAX_THREADS = 1024
+
+
+class Request(NamedTuple):
+    """The options of `solve`. They mirror the flags of `cubetable query`."""
+
+    metric: str | None = None  # None: the puzzle's own default
+    max_depth: int | None = None
+    timeout: float | None = None
+    fast: bool = False
+    all: bool = False
+    plus: int | None = None
+    max_solutions: int | None = None
+    faces: str | None = None
+    auf: bool = False
+    threads: int = 1
+    on_improve: Callable[[Answer], object] | None = None
+    # Called many times a second with the length being searched, and the share that is done. It may raise `Stopped`.
+    on_progress: Callable[[int, float], object] | None = None
+    cancel: Event | None = None
+
+    @property
+    def lists(self) -> bool:
+        """Whether it wants every solution, not just one."""
+        return self.all or self.plus is not None
+
+    def checked(self) -> "Request":
+        """Itself, unless a value is out of range or a combination cannot work."""
+        if self.metric is not None:
+            metric_named(self.metric)
+        for flag, least in ("max_depth", 0), ("plus", 0), ("max_solutions", 1), ("threads", 1):
+            value = getattr(self, flag)
+            if value is not None and (not hasattr(value, "__index__") or value < least):
+                raise usage(f"--{flag.replace('_', '-')} must be a whole number, {least} or more, not {value!r}")
+        if self.timeout is not None and not (hasattr(self.timeout, "__float__") and self.timeout >= 0):
+            raise usage(f"--timeout must be a number of seconds, 0 or more, not {self.timeout!r}")
+        if self.plus is not None and self.plus > MAX_PLUS:
+            raise usage(f"--plus is at most {MAX_PLUS}: each extra move multiplies the list")
+        if self.threads > MAX_THREADS:
+            raise usage(f"--threads is at most {MAX_THREADS}")
+        if self.max_solutions is not None and not self.lists:
+            raise usage("--max-solutions caps a list of solutions: add --all or --plus")
+        if self.fast and self.lists:
+            raise usage("--fast stops at one good solution, so it cannot go with --all or --plus: use --timeout")
+        if self.face_mask("3x3") != ALL_FACES and self.fast:
+            raise usage("--fast needs all six faces, so it cannot go with --faces: use --timeout")
+        if self.cancel is not None and not hasattr(self.cancel, "is_set"):
+            raise usage(f"--cancel takes a threading.Event, not {self.cancel!r}")
+        return self
+
+    def check_cancel(self) -> None:
+        if self.cancel is not None and self.cancel.is_set():
+            raise Stopped
+
+    def report(self, length: int, share: float) -> None:
+        """Pass on a search's progress, or end the search if it is cancelled."""
+        self.check_cancel()
+        if self.on_progress:
+            self.on_progress(length, share)
+
+    def face_mask(self, puzzle: str) -> int:
+        """The faces that a solution may turn."""
+        usual = ALL_FACES if puzzle == "3x3" else CUBE2_FACES
+        if self.faces is None:
+            return usual
+        letters = set(self.faces.upper()) - {",", " "} if isinstance(self.faces, str) else set()
+        if not letters or not letters <= set(FACES):
+            raise usage(f"--faces takes letters from {FACES}, such as RU, not {self.faces!r}")
+        mask = sum(1 << FACES.index(letter) for letter in letters)
+        if mask & ~usual:
+            raise usage("--faces takes only R, U and F on a 2x2, whose DBL corner stays in place")
+        return mask
+
+    def exit_status(self, answer: Answer) -> int:
+        """0 if answered, 1 if there is no solution within the limits, 4 if time ran out before either was known."""
+        if answer.solution is not None:
+            return 0
+        if answer.lower_bound is None or (self.max_depth is not None and answer.lower_bound > self.max_depth):
+            return 1
+        return 4

@@ -1,0 +1,71 @@
+"""What a query has found and proved so far, and the `Answer` that says so."""
+
+from ..cube.moves import Moves, cost, spell, turn
+from ..cube.state import Cube, is_solved
+from ..query.answer import Answer
+from ..query.request import Request
+from .auf import Start
+
+
+class BestSoFar:
+    def __init__(self, cube: Cube, request: Request, metric: str) -> None:
+        self._cube, self._request, self._metric = cube, request, metric
+        self._best: tuple[Moves, Start] | None = None
+        self.length: int | None = None  # of the best solution
+        self.bound = 0  # nothing shorter exists
+        self.listed: dict[Moves, Start] = {}
+        self.complete = False
+
+    @property
+    def proved(self) -> bool:
+        return self.length == self.bound
+
+    def offer(self, moves: Moves, start: Start) -> None:
+        """Keep the solution if it is the best yet, and within `max_depth`."""
+        length, most = cost(moves, self._metric), self._request.max_depth
+        if (self.length is None or length < self.length) and (most is None or length <= most):
+            self._best, self.length = (moves, start), length
+            self._improved()
+
+    def prove(self, bound: int) -> None:
+        if bound > self.bound:
+            self.bound = bound
+            self._improved()
+
+    def _improved(self) -> None:
+        if self._best and self._request.on_improve:
+            self._request.on_improve(self.answer())
+
+    def answer(self) -> Answer:
+        request, found = self._request, dict([self._best] if self._best else [])
+        best = next(iter(found.items()), None)
+        if request.lists and self.listed:
+            found = self.listed
+        for moves, start in found.items():
+            if not is_solved(turn(self._cube.stickers, start.before + moves + start.after)):
+                raise RuntimeError(f"a fault in cubetable: {spell(moves)} does not solve {self._cube}")
+        if self.length is not None and self.length < self.bound:
+            raise RuntimeError(f"a fault in cubetable: {self._cube} has a solution shorter than its bound")
+        rows = sorted((cost(moves, self._metric), spell(moves), moves, start) for moves, start in found.items())
+        if best and self.listed:
+            best = rows[0][2:]
+        return Answer(
+            self._cube.puzzle,
+            self._metric,
+            spell(best[0]) if best else None,
+            self.length,
+            self.bound,
+            self.proved,
+            solvable=True,
+            solutions=[row[1] for row in rows] if request.lists else None,
+            complete=self.complete if request.lists else None,
+            before=spell(best[1].before) if best and request.auf else None,
+            after=spell(best[1].after) if best and request.auf else None,
+            aufs=[[spell(s.before), spell(s.after)] for *_, s in rows] if request.lists and request.auf else None,
+        )
+
+    def unsolvable(self) -> Answer:
+        lists = self._request.lists
+        return Answer(
+            self._cube.puzzle, self._metric, None, None, None, False, False, [] if lists else None, lists or None
+        )

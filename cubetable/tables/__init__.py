@@ -1,0 +1,1 @@
+"""The kinds of table, the cache of open ones, and building and managing them."""

@@ -1,0 +1,71 @@
+"""Building tables: which ones, and whether they fit."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from time import monotonic
+
+import humanfriendly
+from tqdm import tqdm
+
+from ..builders.job import Job
+from ..errors import usage
+from ..store.resources import format_size, require_room
+from ..store.workspace import sweep
+from ..store.writing import is_sound, writing
+from .kinds import footprint, kind_of, largest_first, spec_of, standard_names, with_companions
+
+_BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
+
+
+def choose_tables(names: Sequence[str], metric: str | None, memory: str | int | None) -> list[str]:
+    """What `build` makes of its arguments."""
+    chosen = list(names)
+    for name in chosen:
+        if metric and metric not in spec_of(name).metrics:
+            raise usage(f"{name} is not a table for --metric {metric}: drop one of the two")
+    if memory is not None:
+        try:
+            size = humanfriendly.parse_size(str(memory))
+        except humanfriendly.InvalidSize:
+            raise usage(f"--memory takes a size such as 500M or 4G, not {memory!r}") from None
+        candidates = largest_first("pattern", metric or "htm")
+        if size < (least := footprint(candidates[-1])):
+            raise usage(f"--memory {memory} holds no 3x3 table: the smallest needs {format_size(least)}")
+        chosen.append(next(name for name in candidates if footprint(name) <= size))
+    return chosen or [name for name in standard_names() if metric is None or metric in spec_of(name).metrics]
+
+
+def build_tables(
+    folder: Path, names: Sequence[str], threads: int, force: bool, notify: Callable[[str], None] | None
+) -> None:
+    """Builds those of the tables and their companions that are not there and sound, or with `force` the named ones."""
+    say = notify or (lambda text: None)
+    sweep(folder)
+    wanted, disk = [], 0
+    for spec in with_companions(names):
+        if not (force and spec.name in names) and is_sound(folder, spec):
+            if spec.name in names:
+                say(f"{spec.name} is already built.")
+            continue
+        wanted.append(spec)
+        disk += spec.size
+        scratch, memory = kind_of(spec).needs(spec, threads)
+        require_room(folder, f"building {spec.name}", disk + scratch, memory)
+
+    for spec in wanted:
+        scratch, memory = kind_of(spec).needs(spec, threads)
+        meanwhile = f" and {format_size(scratch)} of temporary files" if scratch else ""
+        say(f"Building {spec.name}: {format_size(spec.size)}, with at most {format_size(memory)} of memory{meanwhile}.")
+        started = monotonic()
+        with (
+            writing(folder, spec, force and spec.name in names, notify) as writer,
+            tqdm(desc=spec.name, total=1.0, bar_format=_BAR, leave=False, disable=None, miniters=0) as bar,
+        ):
+            if writer is None:
+                continue  # another process has just built it
+
+            def progress(share: float) -> None:
+                bar.update(min(share, 1.0) - bar.n)
+
+            kind_of(spec).build(Job(spec, writer, threads, progress))
+        say(f"Built {spec.name} in {monotonic() - started:.1f} s.")

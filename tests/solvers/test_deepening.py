@@ -1,0 +1,53 @@
+"""A query whose engines do as each test tells them."""
+
+import pytest
+
+from cubetable.cube.moves import NAMES
+from cubetable.formats.reading import read_cube
+from cubetable.query.request import Request
+from cubetable.solvers.deepening import Query
+from cubetable.solvers.engine import Plan
+
+CUBE = read_cube("R2 U2 R2 U2")
+SHORT, LONG = "U2 R2 U2 R2", "R2 U2 R2 U2 R2 U2 R2 U2"
+
+
+class Scripted:
+    """An engine, and its search. `script` gives the solutions that it yields at each length."""
+
+    bound, step = 1, 1
+
+    def __init__(self, script):
+        self.script, self.lengths, self.searches = script, [], 0
+
+    def search(self, stickers, faces, threads, deadline):
+        self.searches += 1
+        return self
+
+    def solutions(self, length):
+        self.lengths.append(length)
+        yield 0.5
+        for solution in self.script.get(length, ()):
+            yield bytes(map(NAMES.index, solution.split()))
+
+
+def test_an_engine_takes_over_and_is_asked_for_only_when_a_length_is_searched():
+    first, second, asked = Scripted({}), Scripted({4: [SHORT]}), []
+    plan = Plan("htm", first, takeover=lambda length: asked.append(length) or (second if length >= 3 else None))
+    answer = Query(CUBE, Request(), plan).answer()
+    assert (answer.solution, answer.optimal) == (SHORT, True)
+    assert (first.lengths, second.lengths, second.searches, asked) == ([1, 2], [3, 4], 1, [1, 2, 3, 4])
+
+
+@pytest.mark.parametrize("options", [{}, {"all": True}])
+def test_a_longer_solution_is_only_the_best_so_far(options):
+    seen = []
+    request = Request(on_improve=lambda answer: seen.append((answer.length, answer.optimal)), **options)
+    answer = Query(CUBE, request, Plan("htm", Scripted({2: [LONG], 4: [LONG, SHORT]}))).answer()
+    assert (seen[0], seen[-1]) == ((8, False), (4, True))
+    assert (answer.solution, answer.solutions) == (SHORT, [SHORT] if options else None)
+
+
+def test_a_longer_solution_past_max_depth_is_dropped():
+    answer = Query(CUBE, Request(max_depth=3), Plan("htm", Scripted({2: [LONG]}))).answer()
+    assert (answer.solution, answer.lower_bound) == (None, 4)
