@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from .errors import CubetableError, with_keywords
 from .formats.reading import read_cube, read_goal
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     Bytes = NDArray[np.uint8]
+
+_Result = TypeVar("_Result")
 
 
 # The keywords of `Solver` and of its methods, for the functions that pass them on. A test holds them to the signatures.
@@ -228,42 +230,37 @@ def _solver(variable: str | None, **setup: Unpack[_Setup]) -> Solver:
     return Solver(**setup)
 
 
-def _shared(options: Any) -> tuple[Solver, Any]:
-    """Return the solver for those of the options that are `Solver`'s own, and the other options."""
+def _shared(method: Callable[..., _Result], subject: object, options: Any) -> _Result:
+    """Call the method of a solver that is kept for those of the options that are `Solver`'s own."""
     setup = {name: options.pop(name) for name in _Setup.__optional_keys__ & options.keys()}
     if setup.get("tables"):
         setup["tables"] = tables_folder(setup["tables"])  # a relative path means another folder after a chdir
-    return _solver(os.environ.get("CUBETABLE_TABLES"), **setup), options
+    return method(_solver(os.environ.get("CUBETABLE_TABLES"), **setup), subject, **options)
 
 
 def solve(cube: object, **options: Unpack[_SharedSolve]) -> Answer:
     """Find a shortest solution, as `Solver.solve` does. It also takes `Solver`'s keywords, and keeps tables open."""
-    solver, rest = _shared(options)
-    return solver.solve(cube, **rest)
+    return _shared(Solver.solve, cube, options)
 
 
 def distance(cube: object, **options: Unpack[_SharedSolve]) -> int | None:
     """Find the length of a shortest solution, as `Solver.distance` does."""
-    solver, rest = _shared(options)
-    return solver.distance(cube, **rest)
+    return _shared(Solver.distance, cube, options)
 
 
 def distances(cubes: object, **options: Unpack[_SharedDistances]) -> "Bytes":
     """Find the distance of each cube of an array or a list, as `Solver.distances` does."""
-    solver, rest = _shared(options)
-    return solver.distances(cubes, **rest)
+    return _shared(Solver.distances, cubes, options)
 
 
 def bounds(cubes: object, **options: Unpack[_SharedBounds]) -> "Bytes":
     """Look up the tables' lower bounds, as `Solver.bounds` does."""
-    solver, rest = _shared(options)
-    return solver.bounds(cubes, **rest)
+    return _shared(Solver.bounds, cubes, options)
 
 
 def random_cubes(count: int = 1, **options: Unpack[_SharedRandom]) -> "Bytes":
     """Make seeded solvable cubes, a row of stickers each, as `Solver.random_cubes` does."""
-    solver, rest = _shared(options)
-    return solver.random_cubes(count, **rest)
+    return _shared(Solver.random_cubes, count, options)
 
 
 def apply(cubes: object, moves: str, *, puzzle: str | None = None, format: str | None = None) -> "NDArray[Any]":

@@ -13,13 +13,13 @@ _TwoPhase = NewType("_TwoPhase", object)
 BEST_BACKEND: str  # "avx2", "neon" or "portable"
 
 def spread(added: _Sources, removed: _Sources, minor_bits: int, limit: int, /) -> tuple[bytes, int]:
-    """The list of the added keys less the removed ones, and their number. Every key is below `limit`."""
+    """Return the list of the added keys less the removed ones, and their number. Every key is below `limit`."""
 
 def paint(entries: _Buffer, sources: _Sources, minor_bits: int, value: int, /) -> None:
-    """Sets the byte of each key."""
+    """Set the byte of each key."""
 
 def pack(entries: _Buffer, packed: _Buffer, bits: int, byte_counts: _Buffer, /) -> None:
-    """Packs a byte an entry into 2 or 4 bits, and adds the packed bytes to a uint64 histogram."""
+    """Pack a byte an entry into 2 or 4 bits, and adds the packed bytes to a uint64 histogram."""
 
 def walk_ball(
     backend: str,
@@ -32,7 +32,7 @@ def walk_ball(
     prefix: bytes,
     /,
 ) -> None:
-    """Lowers the entries of the cubes whose moves start with the prefix. Threads may share the tables."""
+    """Lower the entries of the cubes whose moves start with the prefix. Threads may share the tables."""
 
 def optimal_tables(
     backend: str,
@@ -48,20 +48,20 @@ def optimal_tables(
     /,
 ) -> _OptimalTables: ...
 def label(tables: _OptimalTables, cubes: _Buffer, labels: _Buffer, limits: tuple[int, float, float] = ..., /) -> int:
-    """Writes each packed cube's bound, or given `limits` its distance (see distances.h). Returns how many it did."""
+    """Write each packed cube's bound, or given `limits` its distance (see distances.h). Returns how many it did."""
 
 def search_new(tables: _OptimalTables, cube: bytes, faces: int, threads: int, /) -> tuple[_Search, int, int]:
-    """A search, the cube's bound, and the mask of the symmetries whose images of a solution it leaves out."""
+    """Return a search, the cube's bound, and the mask of the symmetries whose images of a solution it leaves out."""
 
 def search_start(search: _Search, length: int, /) -> None: ...
 def search_run(search: _Search, thread: int, seconds: float, /) -> tuple[list[bytes], bool, int, float]:
-    """Solutions, whether this thread has no more to do, its probes, and the share of the tasks taken."""
+    """Return solutions, whether this thread has no more to do, its probes, and the share of the tasks taken."""
 
 def phase_tables(
     backend: str, lookups: _Lookups, half_cost: int, first: _Buffer, second: _Buffer, middle: _Buffer, /
 ) -> _PhaseTables: ...
 def twophase_new(tables: _PhaseTables, cube: bytes, /) -> tuple[_TwoPhase, int]:
-    """A search, and the cube's bound."""
+    """Return a search, and the cube's bound."""
 
 def twophase_run(search: _TwoPhase, limit: int, seconds: float, /) -> tuple[bytes | None, int, bool]:
-    """A solution within the limit and shorter than any before, the level reached, and whether none is left."""
+    """Return a solution within the limit and shorter than any before, the level reached, and whether none is left."""

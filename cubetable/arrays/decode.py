@@ -12,7 +12,7 @@ from .encode import Array, Bytes
 
 
 def _fill_slots(stickers: Bytes, pieces: Array, slots: Slots) -> None:
-    """`pieces` has a piece byte for each slot of each row."""
+    """Colour the slots' stickers. `pieces` has a piece byte for each slot of each row."""
     colours = np.zeros((3 << 4, len(slots[0])), np.uint8)
     for faces, piece in PIECE_BYTES.items():
         if len(faces) == len(slots[0]):
@@ -25,7 +25,7 @@ def solved_rows(count: int, size: int) -> Bytes:
 
 
 def decode_packed(packed: Array) -> Bytes:
-    """The 54 stickers of each packed 3x3."""
+    """Return the 54 stickers of each packed 3x3."""
     stickers = solved_rows(len(packed), 3)
     _fill_slots(stickers, packed[:, : len(EDGE_FACES)], edge_slots())
     _fill_slots(stickers, packed[:, CORNER_LANE : CORNER_LANE + len(CORNER_FACES)], corner_slots(3))
@@ -38,7 +38,7 @@ def _cube2_orders() -> Array:
 
 
 def decode_indexes(indexes: Array, puzzle: str) -> Bytes:
-    """The 24 stickers of each index. A binary cube's are in its judge's order."""
+    """Return the 24 stickers of each index. A binary cube's are in its judge's order."""
     if puzzle == "binary2x2":
         return np.unpackbits(indexes.astype(">u4").view(np.uint8).reshape(-1, 4)[:, 1:], axis=1)
     orders, twist = np.divmod(indexes.astype(np.int64), cube2.TWISTS)

@@ -38,7 +38,7 @@ def _search(planner: Planner, cube: Cube, request: Request, stop: Event) -> int:
 
 
 def distances_of_packed(planner: Planner, packed: Bytes, request: Request) -> Bytes:
-    """The distance of each packed cube, or UNKNOWN where it is past the request's `max_depth` or `timeout`."""
+    """Return the distance of each packed cube, or UNKNOWN where it is past the request's `max_depth` or `timeout`."""
     metric = planner.metric("3x3", request.metric)
     engine, diameter = planner.optimal(metric), metric_named(metric).diameter
     distances = np.empty(len(packed), np.uint8)
@@ -69,7 +69,7 @@ def distances_of_packed(planner: Planner, packed: Bytes, request: Request) -> By
 
 
 def distances_on_cluster(client: Any, planner: Planner, packed: Bytes, request: Request) -> Bytes:
-    """The same, on a Dask cluster."""
+    """Do the same on a Dask cluster."""
     from ..bulk.cluster import distances_on
 
     return np.array(distances_on(client, list(map(_cube, decode_packed(packed))), planner, request), np.uint8)

@@ -29,7 +29,7 @@ _CODINGS = {"binary2x2": binary, "2x2": cube2}
 
 @cache
 def kernel_geometry(order: Permutation) -> tuple[bytes, bytes]:
-    """The `places` and `pieces` of `stickers.c`, for rows whose sticker i is our sticker `order[i]`."""
+    """Return the `places` and `pieces` of `stickers.c`, for rows whose sticker i is our sticker `order[i]`."""
     slots = corner_slots(2) if len(order) == 24 else (*corner_slots(3), *edge_slots(), range(4, 54, 9))
     pieces = bytearray([255]) * (8**3 + 8**2)
     for faces, piece in PIECE_BYTES.items():
@@ -50,7 +50,7 @@ def _read_row(source: Any, row: int, puzzle: str | None, format: str | None) -> 
 
 
 def _as_bytes(block: Array) -> Bytes:
-    """A byte for each sticker, such that a row's equal symbols, and no others, get equal bytes; if it has only six."""
+    """Give each sticker a byte. In a row of six symbols, equal ones and no others get equal bytes."""
     if block.dtype == np.dtype("U1"):
         block = block.view(np.uint32)
     if block.dtype.itemsize == 1:
@@ -137,7 +137,7 @@ Rows = Indexes | Stickers
 
 
 def as_rows(array: Array, puzzle: str | None, format: str | None) -> Rows | None:
-    """The array as indexes or stickers, if it has the shape for that."""
+    """Return the array as indexes or stickers, if it has the shape for that."""
     if array.ndim == 1 and array.dtype.kind in "iu" and puzzle in (None, *_CODINGS) and format in (None, "stickers"):
         return Indexes(array, puzzle or "binary2x2")
     width = prod(array.shape[1:])
@@ -149,7 +149,7 @@ def as_rows(array: Array, puzzle: str | None, format: str | None) -> Rows | None
 
 
 def as_array(cubes: Any) -> Array | Sequence[Any]:
-    """The cubes as an array, or as they are where they are texts or have no one shape."""
+    """Return the cubes as an array, or as they are where they are texts or have no one shape."""
     if isinstance(cubes, str | bytes) or not (isinstance(cubes, Iterable) or hasattr(cubes, "__array__")):
         raise usage("this takes a list or an array of cubes: for one cube, pass [cube]")
     if not hasattr(cubes, "__array__"):
@@ -164,7 +164,7 @@ def as_array(cubes: Any) -> Array | Sequence[Any]:
 
 
 def is_one_cube(cubes: Array | Sequence[Any]) -> bool:
-    """Whether what should be many cubes looks like the stickers of one."""
+    """Tell whether what should be many cubes looks like the stickers of one."""
     if len(cubes) not in (24, 54):
         return False
     if isinstance(cubes, np.ndarray) and cubes.dtype.kind in "biu":
@@ -173,7 +173,7 @@ def is_one_cube(cubes: Array | Sequence[Any]) -> bool:
 
 
 def read_each(cubes: Iterable[Any], puzzle: str | None, format: str | None) -> list[tuple[Array, Stickers]]:
-    """Cubes in any form, as an array for each puzzle among them, with the numbers of its rows."""
+    """Return cubes in any form, as an array for each puzzle among them, with the numbers of its rows."""
     groups: dict[str, tuple[list[int], bytearray]] = {}
     for row, source in enumerate(cubes):
         cube = _read_row(source, row, puzzle, format)

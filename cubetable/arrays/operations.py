@@ -22,7 +22,7 @@ _BLOCK = 1 << 15  # rows at a time: enough to hide Python's share, and few enoug
 def distances(
     planner: Planner, cubes: Any, *, puzzle: str | None, format: str | None, request: Request, client: Any = None
 ) -> Bytes:
-    """Each cube's distance. A 2x2 is one look-up, so only 3x3s are worth sending to a `client`."""
+    """Return each cube's distance. A 2x2 is one look-up, so only 3x3s are worth sending to a `client`."""
     request = request.checked()
 
     def measure(rows: Rows) -> Bytes:
@@ -44,7 +44,7 @@ def distances(
 def bounds(
     planner: Planner, cubes: Any, *, puzzle: str | None, format: str | None, metric: str | None, threads: int
 ) -> Bytes:
-    """What the tables alone say that each cube needs at least. For a 2x2 that is its distance."""
+    """Return what the tables alone say that each cube needs at least. For a 2x2 that is its distance."""
     Request(metric=metric, threads=threads).checked()
 
     def measure(rows: Rows) -> Bytes:
@@ -59,7 +59,7 @@ def bounds(
 
 
 def full_table(planner: Planner, puzzle: str, metric: str | None) -> Bytes:
-    """The distance of every index of a 2x2."""
+    """Return the distance of every index of a 2x2."""
     table = planner.tables.open(f"{puzzle}-{planner.metric(puzzle, metric)}")
     return np.frombuffer(table.array("distance"), np.uint8)
 
@@ -93,7 +93,7 @@ def _measured(cubes: Any, puzzle: str | None, format: str | None, measure: Calla
 
 
 def apply(cubes: Any, moves: str, *, puzzle: str | None = None, format: str | None = None) -> Array:
-    """The cubes after the moves. An array keeps its shape, symbols and order; texts come back as face numbers."""
+    """Turn the cubes. An array keeps its shape, symbols and order; texts come back as face numbers."""
     if not isinstance(moves, str):
         raise usage(f'the moves are one text, such as "R U2", not a {type(moves).__name__}')
     if isinstance(cubes, str) or is_one_cube(cubes := as_array(cubes)):

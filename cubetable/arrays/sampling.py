@@ -32,7 +32,7 @@ def random_cubes(
     planner: Planner, count: int, *, puzzle: str | None, metric: str | None, distance: int | None, seed: int | None,
     threads: int,
 ) -> Bytes:  # fmt: skip
-    """An array with a cube's stickers in each row."""
+    """Return an array with a cube's stickers in each row."""
     made = random_blocks(planner, count, puzzle=puzzle, metric=metric, distance=distance, seed=seed, threads=threads)
     try:
         cubes = np.empty((count, 6 * SIZES[puzzle or "3x3"] ** 2), np.uint8)
@@ -49,7 +49,7 @@ def random_blocks(
     planner: Planner, count: int, *, puzzle: str | None, metric: str | None, distance: int | None, seed: int | None,
     threads: int,
 ) -> Iterator[Bytes]:  # fmt: skip
-    """The same rows, a few at a time. What cannot be done is refused at once."""
+    """Return the same rows, a few at a time. What cannot be done is refused at once."""
     puzzle = puzzle or "3x3"
     if puzzle not in PUZZLES:
         raise InputError("unknown-puzzle", f"{puzzle!r} is not a puzzle: use one of {', '.join(PUZZLES)}")
@@ -76,7 +76,7 @@ def random_blocks(
 
 
 def _gather(make: Callable[[int], Bytes], count: int, block: int) -> Iterator[Bytes]:
-    """`make` tries for so many cubes, and may give fewer."""
+    """Yield `count` cubes in blocks. `make` tries for so many cubes, and may give fewer."""
     left = int(count)
     while left:
         yield (cubes := make(min(left, block)))
@@ -120,7 +120,7 @@ def _uniform_cubes(source: np.random.PCG64, count: int) -> Bytes:
 
 @cache
 def _next_moves(metric: str) -> tuple[Array, Array]:
-    """The moves that may follow each move, and at 18 those that may begin a walk; and how many they are.
+    """Return the moves that may follow each move, and at 18 those that may begin a walk; and how many they are.
 
     A choice is the move and then the walk's new last move, which in QTM is R2 after R R.
     """
@@ -137,7 +137,7 @@ def _next_moves(metric: str) -> tuple[Array, Array]:
 
 
 def _proved_walks(planner: Planner, request: Request, length: int, source: np.random.PCG64, count: int) -> Bytes:
-    """Of `count` random walks, the ends of those that have no short cut."""
+    """Make `count` random walks, and return the ends of those that have no short cut."""
     assert request.metric is not None
     choices, counts = _next_moves(request.metric)
     turns = np.array([list(turn) for turn in permutations(3)], np.uint8)

@@ -29,7 +29,7 @@ class Actions:
     """Ways to change a cube. Under each, every slot takes its piece from one other slot, and maps its byte."""
 
     def __init__(self, changes: list[tuple[Permutation, bytes]]) -> None:
-        """Each change is a permutation of the stickers and a renaming of the colours."""
+        """Tabulate the changes, each a permutation of the stickers and a renaming of the colours."""
         slots = edge_slots() + corner_slots(3)
         homes = {sticker: (row, side) for row, slot in enumerate(slots) for side, sticker in enumerate(slot)}
         self.sources = np.zeros((len(changes), len(slots)), np.intp)
@@ -46,7 +46,7 @@ class Actions:
         return np.array([map_.take(cubes[s]) for s, map_ in zip(self.sources[action], self.maps[action], strict=True)])
 
     def apply_each(self, cubes: Cubes, actions: Numbers) -> Cubes:
-        """A different action for each cube."""
+        """Apply a different action to each cube."""
         changed = np.empty_like(cubes)
         for action in range(len(self.sources)):
             chosen = np.flatnonzero(actions == action)
@@ -69,7 +69,7 @@ def costs(metric: str) -> Numbers:
 
 
 def number(digits: Numbers, radix: int) -> Numbers:
-    """Each column as a number, with its first row the lowest digit."""
+    """Return each column as a number, with its first row the lowest digit."""
     total = np.zeros(digits.shape[1], np.int64)
     for row in digits[::-1]:
         total *= radix
@@ -80,7 +80,7 @@ def number(digits: Numbers, radix: int) -> Numbers:
 def walks(
     random: np.random.Generator, count: int, steps: int, metric: str, allowed: bytes = bytes(range(MOVES))
 ) -> Iterator[tuple[Cubes, Numbers]]:
-    """Random walks from solved, and their lengths, after each step. No move cancels or merges with an earlier one."""
+    """Yield random walks from solved, and their lengths, after each step. No move cancels or merges with another."""
     cubes, lengths, last = SOLVED.repeat(count, 1), np.zeros(count, np.int64), np.full(count, -1)
     for _ in range(steps):
         chosen = random.choice(list(allowed), count)
@@ -91,12 +91,12 @@ def walks(
 
 
 def scrambled(random: np.random.Generator, count: int) -> Cubes:
-    """Cubes from all over: the later steps of long walks."""
+    """Return cubes from all over: the later steps of long walks."""
     return np.hstack([cubes for cubes, _ in walks(random, count // 20, 50, "htm")][30:])
 
 
 def shells(metric: str, depth: int) -> list[Cubes]:
-    """The cubes at each distance, up to `depth`."""
+    """Return the cubes at each distance, up to `depth`."""
     found, seen = [SOLVED], hashes(SOLVED)
     for _ in range(depth):
         reached = np.hstack([turns().apply(found[-1], move) for move in moves.generators(metric)])
@@ -107,14 +107,14 @@ def shells(metric: str, depth: int) -> list[Cubes]:
 
 
 def packed(cubes: Cubes) -> NDArray[np.uint8]:
-    """A row of 32 bytes for each cube, as the kernel has them."""
+    """Return a row of 32 bytes for each cube, as the kernel has them."""
     rows = np.tile(np.arange(CORNER_LANE, dtype=np.uint8), (cubes.shape[1], 2))
     rows[:, LANES] = cubes.T
     return rows
 
 
 def hashes(cubes: Cubes) -> Numbers:
-    """The near tables' 64-bit hash."""
+    """Return the near tables' 64-bit hash."""
     mixed = np.zeros(cubes.shape[1], np.uint64)
     for word, factor in zip(packed(cubes).view("<u8").T[:3], _HASH_FACTORS, strict=True):
         mixed = (mixed ^ mixed >> 32 ^ word) * np.uint64(factor)
@@ -122,7 +122,7 @@ def hashes(cubes: Cubes) -> Numbers:
 
 
 def entries(table: Table, array: str, rows: Numbers, columns: Numbers) -> Numbers:
-    """What the array holds at these places. An array of one dimension is a single row."""
+    """Return what the array holds at these places. An array of one dimension is a single row."""
     layout = table.spec.arrays[array]
     byte, place = np.divmod(columns, 8 // layout.bits)
     chunks, offsets = np.divmod(rows * layout.shape[-1] + byte, layout.size // layout.chunks)

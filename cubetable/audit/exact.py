@@ -31,7 +31,7 @@ def audit_exact(
     allowed: bytes = ALL_MOVES,
     halved: bool = False,
 ) -> None:
-    """If `halved`, entries are half the distance, and the corners' parity gives the bit that was dropped."""
+    """Check one array. If `halved`, entries are half the distance, and the corners' parity gives the lost bit."""
 
     def distances(cubes: Cubes) -> Numbers:
         stored = entries(table, array, *index(cubes))

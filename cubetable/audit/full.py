@@ -37,7 +37,7 @@ def _prove(table: Table, goals: list[int], neighbours: Callable[[States], Iterat
             raise CorruptTable(f"index {states[at]} holds {own[at]}, but its neighbours hold {around[:, at].tolist()}")
 
 
-def audit_binary(table: Table) -> None:
+def audit_binary(table: Table, random: np.random.Generator) -> None:
     # A move carries each sticker on its own, so it is enough to know where it takes each single bit.
     singles = [binary.stickers_of(1 << bit) for bit in range(24)]
     turns = [moves.permutations(2)[move] for move in moves.generators(str(table.spec.metric))]
@@ -52,7 +52,7 @@ def audit_binary(table: Table) -> None:
     _prove(table, [int("".join(faces), 16) for faces in product("0f", repeat=6)], neighbours)
 
 
-def audit_cube2(table: Table) -> None:
+def audit_cube2(table: Table, random: np.random.Generator) -> None:
     orders = np.array(list(permutations(range(cube2.MOVING))))
     twists = np.array([(*six, -sum(six) % 3) for six in product(range(3), repeat=cube2.MOVING - 1)])
 

@@ -16,7 +16,7 @@ Places = tuple[Numbers, Numbers]  # rows, and entries within them
 
 @cache
 def arrangements(*counts: int) -> Numbers:
-    """Every column with so many 0s, 1s and so on, in dictionary order."""
+    """Return every column with so many 0s, 1s and so on, in dictionary order."""
     if max(counts) == 1:
         return np.array(list(permutations(range(len(counts)))), np.uint8).T
     every = np.indices((len(counts),) * sum(counts), np.uint8).reshape(sum(counts), -1)
@@ -29,7 +29,7 @@ def _sorted_numbers(*counts: int) -> Numbers:
 
 
 def rank(columns: Numbers, *counts: int) -> Numbers:
-    """The place of each column among `arrangements(*counts)`."""
+    """Return the place of each column among `arrangements(*counts)`."""
     return np.searchsorted(_sorted_numbers(*counts), number(columns[::-1], len(counts)))
 
 
@@ -64,7 +64,7 @@ class Folding(NamedTuple):
 
 @cache
 def folding(name: str) -> Folding:
-    """What the look-up array of this name should hold."""
+    """Return what the look-up array of this name should hold."""
     twists = np.indices((3,) * 7).reshape(7, -1)[::-1]
     twists = np.vstack([twists, -twists.sum(0) % 3]) << 4
     if name == "corner_folds":

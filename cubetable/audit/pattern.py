@@ -16,7 +16,7 @@ _FILTER_BITS = 26
 
 
 def _keys(cubes: Cubes) -> Numbers:
-    """The full pattern of each cube, unfolded: tetrads and twists, then slices, and in the low bits the flips."""
+    """Give each cube's full pattern, unfolded: tetrads and twists, then slices, and in the low bits the flips."""
     corners, edges = cubes[CORNERS], cubes[EDGES]
     high = number((corners >> 4) * 2 + (corners >> 2 & 1), 6) * 3**12 + number(edges >> 2 & 3, 3)
     return np.asarray(high << _FLIP_BITS | number(edges >> 4, 2))
@@ -27,7 +27,7 @@ def _filter_index(keys: Numbers) -> Numbers:
 
 
 def _followed_by(cube: Numbers, others: Cubes) -> Cubes:
-    """One cube, after the moves that make each of the others."""
+    """Turn one cube by the moves that make each of the others."""
     byte = np.arange(64)
     parts = []
     for rows, sides in (EDGES, 2), (CORNERS, 3):

@@ -35,7 +35,7 @@ def _oriented(cubes: Cubes, orientations: Cubes) -> Cubes:
 
 
 def multiply(cubes: Cubes, move: Cubes) -> Cubes:
-    """Each cube after the one move."""
+    """Return each cube after the one move."""
     return _oriented(cubes.take(_LANES + (move & 15), axis=-1), move & 0x30)
 
 
@@ -80,7 +80,7 @@ def _conjugation(landing: Permutation, mirrors: bool) -> Conjugation:
 
 @cache
 def conjugations(undone: bool = False) -> list[Conjugation]:
-    """The 48 symmetries in the order of `geometry`, or the inverse of each."""
+    """Return the 48 symmetries in the order of `geometry`, or the inverse of each."""
     origins = [symmetry.permutation(3) for symmetry in SYMMETRIES]
     return [
         _conjugation(origin if undone else invert(origin), symmetry.mirrors)
@@ -89,7 +89,7 @@ def conjugations(undone: bool = False) -> list[Conjugation]:
 
 
 def _number(digits: NDArray[np.integer], radix: int) -> Values:
-    """The last axis as the digits of a number, the least first."""
+    """Return the last axis as the digits of a number, the least first."""
     number = np.zeros(digits.shape[:-1], np.int32)
     for place in reversed(range(digits.shape[-1])):
         number *= radix
@@ -131,7 +131,7 @@ def slice_ranking() -> Ranking:
 
 @cache
 def _masks(slots: int) -> Values:
-    """The masks with four of so many bits set, ascending."""
+    """Return the masks with four of so many bits set, ascending."""
     return np.sort([sum(1 << slot for slot in four) for four in combinations(range(slots), 4)])
 
 
@@ -149,7 +149,7 @@ def _cubes(slots: slice, values: NDArray[np.integer]) -> Cubes:
 
 
 def _pieces_of(groups: NDArray[np.integer]) -> Values:
-    """Pieces for slots that are each to hold one of a group of four: 0-3 for group 0, and so on."""
+    """Return pieces for slots that are each to hold one of a group of four: 0-3 for group 0, and so on."""
     return np.argsort(np.argsort(groups, axis=1, kind="stable"), axis=1)
 
 
@@ -158,7 +158,7 @@ def _bits(masks: Values, count: int) -> Values:
 
 
 def _orientations(slots: int, modulus: int) -> Values:
-    """All that add up to whole turns, the first slot's changing fastest."""
+    """Return all that add up to whole turns, the first slot's changing fastest."""
     free = np.array(list(product(range(modulus), repeat=slots - 1)))[:, ::-1]
     return np.asarray(np.column_stack([free, -free.sum(1) % modulus]) << 4)
 

@@ -88,7 +88,7 @@ def build_twophase(job: Job) -> None:
 
 
 def pattern_needs(spec: Spec, threads: int) -> tuple[int, int]:
-    """The bytes of temporary files, and at most how many of memory, that building a pattern table takes."""
+    """Return the bytes of temporary files, and at most how many of memory, that building a pattern table takes."""
     assert spec.metric
     depth, keys, growth = _KEYS[spec.metric]
     layers = [keys * growth ** (each - depth) for each in range(spec.parameters["base"] + 2)]

@@ -59,7 +59,7 @@ class Frontier:
     """Searches a space to `depth`, then gives out its table. `progress` is told the share done, roughly."""
 
     def __init__(
-        self, space: Space, depth: int, threads: int, scratch: Path, progress: Callable[[float], None]
+        self, space: Space, depth: int, threads: int, scratch: Path, progress: Callable[[float], object]
     ) -> None:
         self._space, self._threads, self._progress, self._depth = space, threads, progress, depth
         self.layers = [Layer(space.rows, None)]
@@ -83,7 +83,7 @@ class Frontier:
         share_out(lambda block, _: list(map(work, rows[block])), blocks(len(rows), size), self._threads, progress)
 
     def _pulled(self, row: int) -> list[tuple[bytes, memoryview]]:
-        """The lists that are one move short of the next depth, each with its map into this row."""
+        """Return the lists that are one move short of the next depth, each with its map into this row."""
         space, layers = self._space, self.layers
         return [
             (gaps, space.maps[back])
@@ -102,7 +102,7 @@ class Frontier:
     def chunks(
         self, array: Array, kept_bits: int, values: Sequence[int], beyond: int
     ) -> Iterator[tuple[NDArray[np.uint8], list[int]]]:
-        """Each chunk, and its histogram. An entry is `values[d]` for the least depth d of its keys, or `beyond`."""
+        """Yield each chunk and its histogram. An entry is `values[d]` for its keys' least depth d, or `beyond`."""
         space, per_byte = self._space, 8 // array.bits
         space.narrow(kept_bits)
         rows, entries = space.rows // array.chunks, space.majors << kept_bits

@@ -22,7 +22,7 @@ _PUZZLES = {"binary2x2": (binary, 1 << 12, 1_597_646), "2x2": (cube2, cube2.TWIS
 
 
 def _move_parts(puzzle: str, metric: str) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Two arrays such that a move takes a state to `highs[move, high] + lows[move, low]`."""
+    """Return two arrays such that a move takes a state to `highs[move, high] + lows[move, low]`."""
     coding, radix, _ = _PUZZLES[puzzle]
     turns = [permutations(2)[move] for move in generators(metric, CUBE2_FACES)]
 
@@ -35,8 +35,10 @@ def _move_parts(puzzle: str, metric: str) -> tuple[NDArray[np.intp], NDArray[np.
     return highs, lows - lows[:, :1]
 
 
-def full_distances(puzzle: str, metric: str, progress: Callable[[float], None]) -> tuple[NDArray[np.uint8], list[int]]:
-    """The distance of every index, and how many indexes have each of the 256 values."""
+def full_distances(
+    puzzle: str, metric: str, progress: Callable[[float], object]
+) -> tuple[NDArray[np.uint8], list[int]]:
+    """Return the distance of every index, and how many indexes have each of the 256 values."""
     coding, radix, solvable = _PUZZLES[puzzle]
     highs, lows = _move_parts(puzzle, metric)
     distance = np.full(coding.STATES, IMPOSSIBLE, np.uint8)

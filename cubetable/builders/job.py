@@ -11,7 +11,7 @@ class Job(NamedTuple):
     spec: Spec
     writer: Writer
     threads: int
-    progress: Callable[[float], None]  # to be told the share that is done
+    progress: Callable[[float], object]  # to be told the share that is done
 
     def part(self, start: float, end: float) -> "Job":
         """Make the same job, for a step that takes this stretch of the progress bar."""

@@ -52,7 +52,7 @@ def order_classes() -> Folding:
 
 
 def _symmetry_record(index: int) -> NDArray[np.uint8]:
-    """A `Symmetry` of the kernel's `tables.h`."""
+    """Return a `Symmetry` of the kernel's `tables.h`."""
     conjugation = conjugations()[index]
     # The slot and the slice that each of `edge_pattern`'s flags asks about. Slice 3 is none: those bytes carry flips.
     slots = [*range(6), *range(10), *range(6, 12), *range(6, 12), *range(4)]
@@ -67,7 +67,7 @@ def _symmetry_record(index: int) -> NDArray[np.uint8]:
 
 @cache
 def lookups() -> dict[str, NDArray[Any]]:
-    """The arrays of `kinds.LOOKUPS`, in its order."""
+    """Return the arrays of `kinds.LOOKUPS`, in its order."""
     slices, orders = coordinates.slice_ranking(), coordinates.order_ranking()
     ranks = [slices.head, slices.tail, orders.head, orders.tail, coordinates.mask_ranks(12), coordinates.mask_ranks(8)]
     foldings = {"corner_folds": corner_classes(), "twist_folds": twist_classes(), "order_folds": order_classes()}

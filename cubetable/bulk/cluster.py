@@ -23,7 +23,7 @@ _PAUSE_SHARE = 0.8  # of its memory limit, at which Dask pauses a worker
 
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
-    """A client of the scheduler at this address."""
+    """Open a client of the scheduler at this address."""
     try:
         from distributed import Client
     except ImportError:
@@ -95,7 +95,7 @@ class Cluster:
         return 2 * (self._threads or 1)  # one running and one ready, for each
 
     def expect(self, cubes: int) -> None:
-        """A task has one thread, however few there are."""
+        """Do nothing, since a task has one thread however few there are."""
 
     def submit(self, cubes: list[Cube], hard: bool) -> _Job:
         from .worker import Task, work
@@ -128,7 +128,7 @@ class Cluster:
 
 
 def distances_on(client: Any, cubes: list[Cube], planner: Planner, request: Request) -> list[int]:
-    """Each cube's distance, found by the client's workers: 255 if impossible, 254 if not known within the limits."""
+    """Find each cube's distance on the client's workers: 255 if impossible, 254 if not known within the limits."""
     found: list[int] = []
 
     def emit(_: None, outcome: Outcome) -> None:

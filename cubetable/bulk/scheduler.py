@@ -40,7 +40,7 @@ class Pool(Protocol):
     time_limit: float  # the seconds of work in a batch
 
     def slots(self) -> int:
-        """How many jobs to keep under way."""
+        """Return how many jobs to keep under way."""
         ...
 
     def expect(self, cubes: int) -> None:

@@ -1,4 +1,4 @@
-"""The `cubetable` command. Each subcommand is the object `command` of a module, imported only when it is run."""
+"""The `cubetable` command. Each subcommand is the object `NAME_command` of a module, imported only when it is run."""
 
 import os
 import sys
@@ -10,17 +10,8 @@ import click
 from .. import __version__
 from ..errors import CubetableError
 
-_MODULES = {
-    "query": "query",
-    "build": "build",
-    "judge": "judge",
-    "random": "sample",
-    "list": "listing",
-    "verify": "verify",
-    "remove": "remove",
-    "pack": "pack",
-    "fetch": "fetch",
-}
+_MODULES = {"query": "query", "build": "tables", "judge": "judge", "random": "sample"}
+_MODULES |= dict.fromkeys(("list", "verify", "remove", "pack", "fetch"), "tables")
 
 _EXAMPLES = """\b
 Examples:
@@ -35,7 +26,8 @@ class _Commands(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{_MODULES[cmd_name]}").command if cmd_name in _MODULES else None
+        module = _MODULES.get(cmd_name)
+        return getattr(import_module(f"{__name__}.{module}"), f"{cmd_name}_command") if module else None
 
     def invoke(self, ctx: click.Context) -> Any:
         from .common import json_errors, notify

@@ -37,7 +37,7 @@ def query_file(
     encoding: str | None,
     scheduler: str | None,
 ) -> int:
-    """Returns the exit status: the highest of any row."""
+    """Answer the file, and return the highest exit status of any row."""
     if output is None and (force or resume):
         raise usage(f"--{'force' if force else 'resume'} is about an output file: add --output")
     if goal is not None:

@@ -36,7 +36,7 @@ def notify(text: str) -> None:
 
 @contextmanager
 def json_errors(enabled: bool) -> Iterator[None]:
-    """Under --json every error, click's own too, goes to standard output as JSON."""
+    """Print every error, click's own too, on standard output as JSON, if `enabled`."""
     try:
         yield
     except (CubetableError, click.UsageError) as caught:
@@ -56,7 +56,7 @@ def _with_free_turns(solution: str, before: str | None, after: str | None) -> st
 
 
 def verdict(answer: Answer, request: Request) -> str:
-    """What is known about the length, in words."""
+    """Return what is known about the length, in words."""
     if not answer.solvable:
         return f"impossible with the faces {request.faces}" if request.faces else "impossible"
     if answer.length is None:
@@ -68,7 +68,7 @@ def verdict(answer: Answer, request: Request) -> str:
 
 
 def describe(answer: Answer, request: Request) -> str:
-    """The solutions, a line each, and then the verdict."""
+    """Return the solutions, a line each, and then the verdict."""
     if answer.solution is None:
         return verdict(answer, request)
     if answer.solutions is None:

@@ -20,7 +20,7 @@ from .common import notify, tables_option
 @click.option("--generate", type=click.IntRange(1, MAX_CASES), metavar="N", help="Write an input of N cases.")
 @click.option("--seed", type=click.IntRange(0), metavar="S", help="The same seed generates the same input.")
 @tables_option
-def command(
+def judge_command(
     name: str,
     path: BinaryIO | None,
     check: BinaryIO | None,

@@ -63,7 +63,7 @@ _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 @click.option("--encoding", metavar="NAME", help="The file's encoding, if it is not UTF-8 and has no byte-order mark.")
 @click.option("--scheduler", metavar="ADDRESS", help="Spread --file over this Dask cluster.")
 @tables_option
-def command(words: tuple[str, ...], file: str | None, as_json: bool, show: bool, **options: Any) -> None:
+def query_command(words: tuple[str, ...], file: str | None, as_json: bool, show: bool, **options: Any) -> None:
     """Find a shortest solution of CUBE, and prove that none is shorter."""
     solver = CommandSolver(**{name: options.pop(name) for name in _SOLVER_OPTIONS})
     of_file = {name: options.pop(name) for name in _FILE_OPTIONS}

@@ -17,7 +17,7 @@ from .common import metric_option, puzzle_option, tables_option, threads_option
 @click.option("--seed", type=click.IntRange(0), metavar="S", help="The same seed gives the same cubes.")
 @threads_option
 @tables_option
-def command(
+def random_command(
     puzzle: str | None,
     metric: str | None,
     count: int,

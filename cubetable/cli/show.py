@@ -29,7 +29,7 @@ def _takes_colour(to_stderr: bool) -> bool:
 
 
 def _side_by_side(blocks: list[list[str]], columns: int) -> list[str]:
-    """Blocks of lines, as many abreast as fit, with a blank line above each row of them."""
+    """Return blocks of lines, as many abreast as fit, with a blank line above each row of them."""
     width = max(len(click.unstyle(line)) for block in blocks for line in block) + _GAP
     abreast = max(1, (columns + _GAP) // width)
     lines = []
@@ -41,7 +41,7 @@ def _side_by_side(blocks: list[list[str]], columns: int) -> list[str]:
 
 
 def _link(cube: Cube, moves: bytes) -> str:
-    """Twizzle starts from moves, not stickers, so it can show the cube itself only if one end is solved."""
+    """Make a Twizzle link. That starts from moves, not stickers, so it shows this cube only if one end is solved."""
     size = SIZES[cube.puzzle]
     solves = is_solved(turn(cube.stickers, moves))
     link = twizzle_link(size, spell(undo(moves)) if solves else "", spell(moves))

@@ -33,5 +33,5 @@ def stickers_of(index: int) -> bytes:
 
 
 def goals() -> list[bytes]:
-    """The 64 solved cubes: each face is all 0 or all 1."""
+    """Return the 64 solved cubes: each face is all 0 or all 1."""
     return [bytes(colours >> sticker // 4 & 1 for sticker in range(24)) for colours in range(1 << 6)]

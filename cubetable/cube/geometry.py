@@ -38,13 +38,13 @@ def cross(a: Point, b: Point) -> Point:
 
 
 def combine(i: int, a: Point, j: int, b: Point, k: int, c: Point) -> Point:
-    """The point i·a + j·b + k·c."""
+    """Return the point i·a + j·b + k·c."""
     return i * a[0] + j * b[0] + k * c[0], i * a[1] + j * b[1] + k * c[1], i * a[2] + j * b[2] + k * c[2]
 
 
 @cache
 def positions(size: int) -> dict[Point, int]:
-    """The number of the sticker centred on each point. A sticker is two units wide, so that all are whole."""
+    """Return the number of the sticker centred on each point. A sticker is two units wide, so that all are whole."""
     offsets = range(1 - size, size, 2)
     points = [
         combine(size, normal, -down, up, across, cross(up, normal))
@@ -61,7 +61,7 @@ def _permutation(size: int, origin: Callable[[Point], Point]) -> Permutation:
 
 
 def permute(stickers: bytes, permutation: Permutation) -> bytes:
-    """The stickers after the permutation. Given two permutations, it is the first followed by the second."""
+    """Return the stickers after the permutation. Given two permutations, it is the first followed by the second."""
     return permutation.translate(stickers.ljust(256))
 
 
@@ -70,7 +70,7 @@ def invert(permutation: Permutation) -> Permutation:
 
 
 def layer_turn(size: int, face: int, layers: Collection[int]) -> Permutation:
-    """A clockwise quarter turn of some layers, counted inwards from `face`, whose own layer is 0."""
+    """Return a clockwise quarter turn of some layers, counted inwards from `face`, whose own layer is 0."""
     normal = NORMALS[face]
 
     def origin(point: Point) -> Point:
@@ -89,7 +89,7 @@ class Symmetry(NamedTuple):
     signs: tuple[int, ...]
 
     def origin(self, point: Point) -> Point:
-        """The point that lands on `point`."""
+        """Return the point that lands on `point`."""
         (a, b, c), (i, j, k) = self
         return i * point[a], j * point[b], k * point[c]
 
@@ -118,5 +118,5 @@ UPRIGHT_SYMMETRIES = 16
 
 @cache
 def rotations(size: int) -> tuple[Permutation, ...]:
-    """The 24 ways to hold a cube, the identity first."""
+    """Return the 24 ways to hold a cube, the identity first."""
     return tuple(symmetry.permutation(size) for symmetry in SYMMETRIES if not symmetry.mirrors)

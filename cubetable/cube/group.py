@@ -66,7 +66,7 @@ def _group(size: int, faces: int) -> _Level:
 
 
 def order(size: int, faces: int) -> int:
-    """How many cubes these faces can reach."""
+    """Return how many cubes these faces can reach."""
     levels = [_group(size, faces)]
     while levels[-1].next is not None:
         levels.append(levels[-1].next)
@@ -74,7 +74,7 @@ def order(size: int, faces: int) -> int:
 
 
 def reachable(stickers: bytes, faces: int) -> bool:
-    """Whether turns of these faces alone can solve a 3x3 or a six-colour 2x2 whose every slot holds a real piece."""
+    """Tell whether these faces alone can solve a 3x3 or a six-colour 2x2 whose every slot holds a real piece."""
     size = isqrt(len(stickers) // 6)
     kinds = [(corner_slots(size), CORNER_FACES)] + [(edge_slots(), EDGE_FACES)] * (size == 3)
     permutation = bytearray(_IDENTITY)

@@ -21,7 +21,7 @@ _ORIENTATION = b"".join([bytes([turns]) * 16 for turns in range(16)])
 
 @cache
 def slots(count: int) -> Slots:
-    """The sticker numbers of each slot of a cube with 24 or 54 stickers: the corners, then any edges."""
+    """Return the sticker numbers of each slot of a cube with 24 or 54 stickers: the corners, then any edges."""
     return corner_slots(2) if count == 24 else corner_slots(3) + edge_slots()
 
 
@@ -31,7 +31,7 @@ def _readers(count: int) -> "list[itemgetter[tuple[int, ...]]]":
 
 
 def scheme_of(stickers: bytes) -> bytes:
-    """The colour that belongs on each face. On an illegal cube they may not be six different ones.
+    """Return the colour that belongs on each face. On an illegal cube they may not be six different ones.
 
     The centres of a 3x3 say. On a 2x2 the DBL corner gives three, and opposite each is the one that it never meets.
     """
@@ -44,12 +44,12 @@ def scheme_of(stickers: bytes) -> bytes:
 
 
 def rename(stickers: bytes, scheme: bytes) -> bytes:
-    """The stickers with each colour replaced by the number of its face."""
+    """Return the stickers with each colour replaced by the number of its face."""
     return stickers.translate(bytes.maketrans(scheme, _FACE_NUMBERS))
 
 
 def fault(faces: bytes) -> str | None:
-    """The code of the first rule that these renamed stickers break, or None."""
+    """Return the code of the first rule that these renamed stickers break, or None."""
     try:
         held = bytes([PIECE_BYTES[read(faces)] for read in _readers(len(faces))])
     except KeyError:
@@ -68,7 +68,7 @@ def fault(faces: bytes) -> str | None:
 
 
 def _exchanges(pieces: Sequence[int]) -> int:
-    """How many exchanges bring every piece home."""
+    """Return how many exchanges bring every piece home."""
     left, count = list(pieces), 0
     for slot, piece in enumerate(left):
         while piece != slot:
@@ -78,7 +78,7 @@ def _exchanges(pieces: Sequence[int]) -> int:
 
 
 def legal(stickers: bytes) -> tuple[bytes, bytes] | None:
-    """Given 24 or 54 stickers of any colours: the renamed stickers and their scheme, or None for an illegal cube."""
+    """Return the renamed stickers and their scheme, given 24 or 54 of any colours, or None for an illegal cube."""
     scheme = scheme_of(stickers)
     if len(set(scheme)) != 6 or stickers.translate(None, scheme):
         return None
@@ -87,7 +87,7 @@ def legal(stickers: bytes) -> tuple[bytes, bytes] | None:
 
 
 def origins(faces: bytes) -> bytes:
-    """For each renamed sticker of a legal cube, the position that it has on the solved cube."""
+    """Give each renamed sticker of a legal cube the position that it has on the solved cube."""
     found = bytearray(range(len(faces)))
     every = slots(len(faces))
     for number, slot in enumerate(every):

@@ -24,7 +24,7 @@ def cost(moves: Moves, metric: str) -> int:
 
 
 def generators(metric: str, faces: int = ALL_FACES) -> Moves:
-    """The moves of these faces that cost 1."""
+    """Return the moves of these faces that cost 1."""
     return bytes(move for move in range(18) if faces >> move // 3 & 1 and cost(bytes([move]), metric) == 1)
 
 
@@ -33,7 +33,7 @@ def undo(moves: Moves) -> Moves:
 
 
 def canonical(moves: Iterable[int]) -> Moves:
-    """The same moves in their one standard spelling: turns of a face merged, and U, R, F before D, L, B."""
+    """Return the same moves in their one standard spelling: turns of a face merged, and U, R, F before D, L, B."""
     done: list[int] = []
     for move in moves:
         face, at = move // 3, len(done)
@@ -49,14 +49,14 @@ def canonical(moves: Iterable[int]) -> Moves:
 
 @cache
 def images(symmetry: Symmetry) -> Moves:
-    """What each move becomes under a symmetry. A mirror reverses its direction."""
+    """Return what each move becomes under a symmetry. A mirror reverses its direction."""
     turns = (2, 1, 0) if symmetry.mirrors else (0, 1, 2)
     return bytes(3 * face + turn for face in symmetry.faces for turn in turns)
 
 
 @cache
 def permutations(size: int) -> tuple[Permutation, ...]:
-    """What each move does to the stickers of a 2x2 or 3x3."""
+    """Return what each move does to the stickers of a 2x2 or 3x3."""
     found: list[Permutation] = []
     for face in range(6):
         quarter = layer_turn(size, face, (0,))
@@ -66,7 +66,7 @@ def permutations(size: int) -> tuple[Permutation, ...]:
 
 
 def turn(stickers: bytes, moves: Iterable[int]) -> bytes:
-    """The 24 or 54 stickers after the moves."""
+    """Return the 24 or 54 stickers after the moves."""
     table = permutations(isqrt(len(stickers) // 6))
     for move in moves:
         stickers = permute(stickers, table[move])

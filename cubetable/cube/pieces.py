@@ -26,7 +26,7 @@ SOLVED = bytes(range(CORNER_LANE)) * 2
 
 
 def _stickers(size: int, faces: tuple[int, ...]) -> tuple[int, ...]:
-    """The stickers of the piece that lies on these faces, in their order."""
+    """Return the stickers of the piece that lies on these faces, in their order."""
     normals = [NORMALS[face] for face in faces]
     x, y, z = map(sum, zip(*normals, strict=True))
     return tuple(positions(size)[combine(size - 1, (x, y, z), 1, normal, 0, normal)] for normal in normals)
@@ -57,13 +57,13 @@ PIECE_BYTES = {
 
 @cache
 def corner_slots(size: int) -> Slots:
-    """The sticker numbers of each corner slot of a 2x2 or 3x3."""
+    """Return the sticker numbers of each corner slot of a 2x2 or 3x3."""
     return tuple(_stickers(size, faces) for faces in CORNER_FACES)
 
 
 @cache
 def edge_slots() -> Slots:
-    """The sticker numbers of each edge slot."""
+    """Return the sticker numbers of each edge slot."""
     return tuple(_stickers(3, faces) for faces in EDGE_FACES)
 
 
@@ -73,6 +73,6 @@ def _readers() -> "list[itemgetter[tuple[int, ...]]]":
 
 
 def pack(stickers: bytes) -> bytes:
-    """The 32 bytes of a 3x3 whose every slot holds a real piece."""
+    """Return the 32 bytes of a 3x3 whose every slot holds a real piece."""
     slots = bytes([PIECE_BYTES[read(stickers)] for read in _readers()])
     return slots[:12] + SOLVED[12:16] + slots[12:] + SOLVED[24:]

@@ -28,11 +28,11 @@ def solved(size: int) -> bytes:
 
 
 def is_solved(stickers: bytes) -> bool:
-    """Whether each face has one colour."""
+    """Tell whether each face has one colour."""
     area = len(stickers) // 6
     return all(stickers[offset::area] == stickers[::area] for offset in range(1, area))
 
 
 def default_metric(puzzle: str) -> str:
-    """A binary 2x2 is counted as its judge counts it."""
+    """Name the puzzle's own metric. A binary 2x2 is counted as its judge counts it."""
     return "qtm" if puzzle == "binary2x2" else "htm"

@@ -16,7 +16,7 @@ BITS = ("0", "1")
 
 
 def read_plain(text: str, puzzle: str | None, format: str | None) -> Cube | None:
-    """Spaced face turns, or legal stickers on one line. None says nothing about the text."""
+    """Return spaced face turns, or legal stickers on one line. None says nothing about the text."""
     words = text.split()
     word = "".join(words)
     could_be_stickers = len(word) in (8, 24, 54) and format in (None, "stickers")
@@ -41,7 +41,7 @@ _POSITIONS = bytes(range(54))
 
 @cache
 def _face_turns(puzzle: str) -> tuple[bytes, dict[str, bytes]]:
-    """The solved stickers, and each face turn as a table for `bytes.translate`."""
+    """Return the solved stickers, and each face turn as a table for `bytes.translate`."""
     size = SIZES[puzzle]
     return solved(size), {name: turn.ljust(256) for name, turn in zip(NAMES, permutations(size), strict=True)}
 
@@ -66,6 +66,6 @@ def binary_cube(index: int) -> Cube:
 
 
 def as_held(puzzle: str, stickers: bytes, colours: tuple[str, ...] = tuple(FACES)) -> Cube:
-    """The cube with these legal stickers, which are numbered as `colours` is, but may be held any way up."""
+    """Return the cube with these legal stickers, which are numbered as `colours` is, but may be held any way up."""
     scheme = scheme_of(stickers)
     return Cube(puzzle, rename(stickers, scheme), tuple([colours[number] for number in scheme]))

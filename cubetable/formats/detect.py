@@ -35,7 +35,7 @@ def read_any(source: Any, puzzle: str | None, format: str | None, notify: Callab
 
 
 def _nearly_a_cube(rows: Rows) -> bool:
-    """Whether there are six colours in about a cube's numbers, and little else."""
+    """Tell whether there are six colours in about a cube's numbers, and little else."""
     counts = [count for _, count in Counter(symbol for row in rows for symbol in row).most_common()]
     return len(counts) >= 6 and any(
         sum(abs(count - area) for count in counts[:6]) + sum(counts[6:]) <= slack for area, slack in ((9, 4), (4, 2))
@@ -43,7 +43,7 @@ def _nearly_a_cube(rows: Rows) -> bool:
 
 
 def _meant_as_stickers(code: str, text: str, error: InputError, puzzle: str | None) -> bool:
-    """Whether a text that is not valid moves is stickers, rather than moves with a mistake."""
+    """Tell whether a text that is not valid moves is stickers, rather than moves with a mistake."""
     rows = split_stickers(text)
     count = sum(map(len, rows))
     if error.code in ("too-large", "usage") or (len(_SUFFIXED.findall(code)) > 1 and not _QUOTED_LIST.match(code)):
@@ -74,7 +74,7 @@ class _Reader:
         return binary_cube(index)
 
     def items(self, source: Any) -> Cube:
-        """A list is stickers, one an item, or else the pieces of a text: moves, faces, rows of a net."""
+        """Read a list: stickers, one an item, or else the pieces of a text, such as moves, faces or rows of a net."""
         rows = rows_of(source)
         items = [item for row in rows for item in row]
         if any(items) and all(isinstance(item, str) for item in items):
@@ -138,7 +138,7 @@ class _Reader:
             raise
 
     def bracketed_letters(self, moves: str, text: str, letters: str) -> Cube:
-        """Brackets make bare letters moves, if they are valid as such, unless they enclose what is plainly a cube."""
+        """Read bare letters with brackets: as moves if they are valid as such, unless they are plainly a cube."""
         try:
             parse(moves, 3)
         except InputError as error:
@@ -176,7 +176,7 @@ class _Reader:
         return cube
 
     def turned(self, puzzle: str | None, *texts: str) -> tuple[Cube, int]:
-        """A solved cube after the moves of each text, and how many they are."""
+        """Return a solved cube after the moves of each text, and how many they are."""
         puzzle = puzzle or "3x3"
         parsed = [parse(text, SIZES[puzzle]) for text in texts]
         if puzzle == "binary2x2":

@@ -25,7 +25,7 @@ class StickerError(InputError):
 
 
 def diagnose(stickers: bytes, names: Sequence[str], places: bytes, hints: Sequence[str] = ()) -> StickerError:
-    """The error for an illegal cube. `names` has the symbol of each colour, `places` where each sticker was written."""
+    """Make the error for an illegal cube. `names` has each colour's symbol, `places` where each sticker was written."""
     case = _Case(stickers, names, places)
     code, message, suspects = case.counts() or case.centres() or case.pieces()
     changes = case.changes() if code == "colour-count" else []
@@ -113,7 +113,7 @@ class _Case:
         return [slot for slot in self.slots if tuple(faces[position] for position in slot) not in PIECE_BYTES]
 
     def likeliest_faces(self) -> bytes:
-        """The stickers renamed. A faulty 2x2 may hide its scheme, so it gets the one that has the most real corners."""
+        """Rename the stickers. A faulty 2x2 may hide its scheme, so it gets the one with the most real corners."""
         if self.area == 9:
             return rename(self.stickers, scheme_of(self.stickers))
         # Any scheme can be held with a given colour on top, so the first colour need not move.
@@ -140,7 +140,7 @@ class _Case:
         return code, message, [position for slot in guilty for position in slot]
 
     def misassembled(self, code: str, held: dict[Slot, tuple[int, ...]]) -> tuple[str, list[Slot]]:
-        """Any piece can take the blame for these faults, so one is named only where it stands out."""
+        """Describe a fault that any piece could be blamed for. One is named only where it stands out."""
         home = {slot: tuple(position // self.area for position in slot) for slot in self.slots}
         away = [slot for slot in self.slots if set(held[slot]) != set(home[slot])]
         if code == "parity":
@@ -161,7 +161,7 @@ class _Case:
         return f"one {kind} is {state}, and it could be any of them. {_REASSEMBLE}", []
 
     def changes(self) -> list[tuple[int, int]]:
-        """Each position and colour that would make the cube legal."""
+        """Return each position and colour that would make the cube legal."""
         short = [colour for colour, count in self.progress.items() if count == self.area - 1]
         return [
             (position, colour)
@@ -172,7 +172,7 @@ class _Case:
         ]
 
     def exchanges(self) -> list[tuple[int, int]]:
-        """Each two positions whose exchange would make the cube legal."""
+        """Return each two positions whose exchange would make the cube legal."""
         found = []
         for first, second in combinations(sorted(range(len(self.stickers)), key=self.places.__getitem__), 2):
             trial = bytearray(self.stickers)

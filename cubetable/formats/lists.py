@@ -19,7 +19,7 @@ def json_list(text: str) -> list[Any] | None:
 
 
 def unwrapped(source: Any) -> Any:
-    """An array as lists, an array's number as Python's, and bytes as text."""
+    """Return an array as lists, an array's number as Python's, and bytes as text."""
     if hasattr(source, "tolist"):
         if getattr(source, "size", 0) > MAX_TEXT:
             raise too_large("the array has", MAX_TEXT, "items")
@@ -28,7 +28,7 @@ def unwrapped(source: Any) -> Any:
 
 
 def rows_of(source: Any) -> list[list[Item]]:
-    """The items within each item of the outermost list, at whatever depth."""
+    """Return the items within each item of the outermost list, at whatever depth."""
     budget = MAX_TEXT  # lists count too, since a few that hold each other can be endless
 
     def flatten(part: Any, depth: int) -> Iterator[Item]:

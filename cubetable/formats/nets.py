@@ -19,13 +19,13 @@ SUSPECT = "*"
 
 
 def _colour_name(symbol: str) -> str | None:
-    """The colour that a word or a coloured emoji names."""
+    """Return the colour that a word or a coloured emoji names."""
     words = unicodedata.name(symbol, "") if len(symbol) == 1 else symbol
     return next((word for word in words.lower().split() if word in _INKS), None)
 
 
 def _inks(symbols: Sequence[str]) -> dict[str, int]:
-    """A different colour for as many symbols as there are colours: the one that it names, or else a spare one."""
+    """Give symbols different colours while there are any left: the one that each names, or else a spare one."""
     upper = [symbol.upper() for symbol in symbols]
     # R is red and B is blue whether the letters are faces or colours, so the two never clash.
     short = dict(zip(FACES + "012345", [*_USUAL] * 2, strict=True)) | {name[0].upper(): name for name in _USUAL}
@@ -39,7 +39,7 @@ def _inks(symbols: Sequence[str]) -> dict[str, int]:
 
 
 def _letters(symbols: Sequence[str]) -> dict[str, str]:
-    """A different ASCII character for each symbol: itself, or its initial, or else a spare one."""
+    """Return a different ASCII character for each symbol: itself, or its initial, or else a spare one."""
     letters = {symbol: symbol for symbol in symbols if len(symbol) == 1 and "!" <= symbol <= "~"}
     for symbol in symbols:
         if symbol not in letters:
@@ -68,7 +68,7 @@ class Painter:
         return lines
 
     def key(self) -> str:
-        """What stands for each symbol that does not show itself. Empty if all do."""
+        """Return what stands for each symbol that does not show itself. Empty if all do."""
         obvious = (FACES + "WYOG").lower() if self.inks else string.printable
         return "  ".join(
             f"{self.sticker(symbol)} = {quote(symbol).encode('ascii', 'backslashreplace').decode()}"

@@ -89,7 +89,7 @@ class _Parser:
         return found
 
     def sequence(self, depth: int, commas: bool) -> tuple[Turns, str]:
-        """The moves up to the next closing mark, and that mark. `commas` says whether they merely separate moves."""
+        """Read the moves up to the next closing mark, and that mark. `commas` says whether they only separate moves."""
         turns = Turns(bytes(range(6 * self.size**2)), 0)
         while True:
             self.match(_GAP)
@@ -106,7 +106,7 @@ class _Parser:
                 return turns, mark
 
     def amount(self) -> tuple[int, bool]:
-        """The count that touches a move or a group, and whether it has a prime."""
+        """Return the count that touches a move or a group, and whether it has a prime."""
         found = self.match(_AMOUNT)
         assert found  # every part of it is optional
         return _number(found[1] or found[4] or "1"), bool(found[2] or found[3])
@@ -140,7 +140,7 @@ class _Parser:
         )
 
     def repeated(self, group: Turns) -> Turns:
-        """The group that has just closed, with whatever repeats or inverts it."""
+        """Return the group that has just closed, with whatever repeats or inverts it."""
         closing, start = self.text[self.at - 1], self.at
         count, prime = self.amount()
         written = closing + self.text[start : self.at]
@@ -167,7 +167,7 @@ class _Parser:
         return group if count == 1 else group.times(count)
 
     def unknown(self) -> InputError:
-        """The error for a character that starts nothing."""
+        """Return the error for a character that starts nothing."""
         char = self.text[self.at]
         word = quote(next(w[0] for w in _WORD.finditer(self.text) if w.end() > self.at))
         if char in "'-*×/{}":
@@ -182,7 +182,7 @@ class _Parser:
 
 
 def parse(text: str, size: int) -> tuple[Turns, list[str]]:
-    """What the moves in a `plain` text do, and any notices about how they were read."""
+    """Return what the moves in a `plain` text do, and any notices about how they were read."""
     parser = _Parser(_COUNT.sub("", without_comments(text)), size)
     turns, mark = parser.sequence(0, commas=True)
     if mark:
@@ -195,6 +195,6 @@ def parse(text: str, size: int) -> tuple[Turns, list[str]]:
 
 
 def sticker_permutation(text: str, size: int) -> Permutation:
-    """What any moves do to the stickers of a 2x2 or 3x3."""
+    """Return what any moves do to the stickers of a 2x2 or 3x3."""
     check_length(text)
     return parse(without_timing(plain(visible(text))), size)[0].permutation

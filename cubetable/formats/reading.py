@@ -16,7 +16,7 @@ FORMATS = ("moves", "stickers", "ulfrbd", "deepcubea")
 
 
 def read_cube(source: Any, *, puzzle: str | None = None, format: str | None = None, notify: Notify = None) -> Cube:
-    """The cube in a text, a list, an array or a binary 2x2's index. `notify` hears of any reading that may surprise."""
+    """Read a text, a list, an array or a binary 2x2's index. `notify` hears of any reading that may surprise."""
     if puzzle is not None and puzzle not in PUZZLES:
         raise InputError("unknown-puzzle", f"{puzzle!r} is not a puzzle: use one of {', '.join(PUZZLES)}")
     if format is not None and format not in FORMATS:
@@ -33,7 +33,7 @@ def read_cube(source: Any, *, puzzle: str | None = None, format: str | None = No
 
 
 def read_goal(cube: Cube, goal: Any, *, format: str | None = None, notify: Notify = None) -> Cube:
-    """The cube whose solutions take `cube` to `goal`."""
+    """Return the cube whose solutions take `cube` to `goal`."""
     if cube.puzzle == "binary2x2":
         raise usage("--goal cannot go with a binary 2x2, whose tables hold only the way to a solved cube")
     try:
@@ -47,7 +47,7 @@ def read_goal(cube: Cube, goal: Any, *, format: str | None = None, notify: Notif
 
 
 def _held_like(cube: Cube, goal: Cube) -> Cube:
-    """The goal, held as the cube is if they share their colours. Otherwise nothing ties them but how they are held."""
+    """Hold the goal as the cube is held, if they share their colours. Otherwise leave it as it is."""
     wanted = cube.colours
     if set(wanted) != set(goal.colours):
         wanted = tuple(map(str.casefold, wanted))

@@ -25,7 +25,7 @@ _OTHER_ORDERS = {
 
 
 def net_rows(size: int) -> list[list[int]]:
-    """The sticker numbers in each row of the net: U, then L F R B, then D."""
+    """Return the sticker numbers in each row of the net: U, then L F R B, then D."""
     return [
         [(FACES.index(face) * size + row) * size + column for face in band for column in range(size)]
         for band in ("U", "LFRB", "D")
@@ -35,7 +35,7 @@ def net_rows(size: int) -> list[list[int]]:
 
 @cache
 def sticker_order(name: str, size: int) -> Permutation:
-    """Our number for each sticker, as they are written in this order."""
+    """Return our number for each sticker, as they are written in this order."""
     area = size * size
     if name == "net":
         return bytes(number for row in net_rows(size) for number in row)
@@ -55,7 +55,7 @@ def _length(message: str) -> InputError:
 
 
 def reid_letters(words: list[str]) -> list[str] | None:
-    """The 54 stickers, centres last, if these words are meant as Reid's form."""
+    """Return the 54 stickers, centres last, if these words are meant as Reid's form."""
     letters = "".join(words).upper()
     lengths = Counter(map(len, words))
     if len(words) <= 23 and lengths[2] >= 8 and lengths[3] >= 5 and len(letters) != 54:
@@ -74,7 +74,7 @@ def reid_letters(words: list[str]) -> list[str] | None:
 
 
 def _is_net(rows: Rows) -> bool:
-    """Whether the rows have the outline of a net. One with a row too long or too short is refused."""
+    """Tell whether the rows have the outline of a net. One with a row too long or too short is refused."""
     size, rest = divmod(len(rows), 3)
     if rest or size not in (2, 3):
         return False
@@ -102,7 +102,7 @@ def _check_count(rows: Rows, count: int, puzzle: str | None) -> None:
 
 
 def _one_case(symbols: list[str]) -> list[str]:
-    """Red and red are one colour, unless they are two of the six, as b and B may be."""
+    """Merge Red and red into one colour, unless they are two of the six, as b and B may be."""
     if len(set(symbols)) <= 6:
         return symbols
     spellings = {symbol.casefold(): symbol for symbol, _ in reversed(Counter(symbols).most_common())}
@@ -111,12 +111,12 @@ def _one_case(symbols: list[str]) -> list[str]:
 
 
 def _are_ids(symbols: list[str]) -> bool:
-    """Whether these are DeepCubeA's numbers for the 54 stickers, of which colours would have only six."""
+    """Tell whether these are DeepCubeA's numbers for the 54 stickers, of which colours would have only six."""
     return len(set(symbols)) > 27 and all(symbol.isascii() and symbol.isdigit() for symbol in symbols)
 
 
 def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
-    """The cube with these stickers. `order` is a --format or "reid"; the shape of a net overrides it."""
+    """Return the cube with these stickers. `order` is a --format or "reid"; the shape of a net overrides it."""
     if _is_net(rows):
         order = "net"
     symbols = [symbol for row in rows for symbol in row]
@@ -147,7 +147,7 @@ def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
 
 
 def _mostly_bits(symbols: list[str]) -> bool:
-    """One or two misread bits should not get the diagnosis of a six-colour cube."""
+    """Tell whether these are bits. One or two misread ones should not get the diagnosis of a six-colour cube."""
     return sum(symbol not in BITS for symbol in symbols) <= 2
 
 

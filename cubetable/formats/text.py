@@ -20,7 +20,7 @@ _NUMERIC_DATE = re.compile(r"\s@ ?\d{1,4}[-/.]\d\d?[-/.]\d[\d :.TZ+-]{0,30}\Z")
 
 
 def visible(text: str) -> str:
-    """The text with plain spaces and line breaks, and without invisible characters or enclosing double quotes."""
+    """Make spaces and line breaks plain, and drop invisible characters and enclosing double quotes."""
     if not text.isascii():
         spaces = {ord(c): " " for c in set(text) if c in "\u200b\u180e" or unicodedata.category(c) == "Zs"}
         hidden = {ord(c): None for c in set(text) if c in _PRESENTATION or unicodedata.category(c) == "Cf"}
@@ -32,7 +32,7 @@ def visible(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """The text with ASCII for look-alikes of what moves are written with, such as curly primes and wide letters."""
+    """Put ASCII for look-alikes of what moves are written with, such as curly primes and wide letters."""
     if text.isascii():
         return text.replace("`", "'")
     # One character at a time, since normalising a long run of accents takes quadratic time.
@@ -40,18 +40,18 @@ def plain(text: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    """A `/*` that is never closed stays, to be refused."""
+    """Drop the comments. A `/*` that is never closed stays, to be refused."""
     return _COMMENT.sub(lambda comment: " " if comment[1] is None else comment[0], text) if "/" in text else text
 
 
 def without_timing(text: str) -> str:
-    """The scramble in a line of a timer's list, such as `3. 14.27[PB]  D2 L' B  @2025-01-31`."""
+    """Return the scramble in a line of a timer's list, such as `3. 14.27[PB]  D2 L' B  @2025-01-31`."""
     if timer := _TIMER.match(text):
         return _DATE.sub("", text[timer.end() :])
     return _NUMERIC_DATE.sub("", text) if "@" in text else text
 
 
 def quote(text: str) -> str:
-    """A short piece of a user's text, safe to print in a message."""
+    """Return a short piece of a user's text, safe to print in a message."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:24])
     return f'"{shown}{"..." if len(text) > 24 else ""}"'

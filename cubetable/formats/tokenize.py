@@ -18,18 +18,18 @@ def _separates(char: str) -> bool:
 
 
 def _has_filler(rows: Rows) -> bool:
-    """Whether some word is only punctuation, which would make up the numbers of a cube with stickers missing."""
+    """Tell whether some word is only punctuation, which would make up the numbers of a cube with stickers missing."""
     return any(all(map(_separates, word)) for word in {word for row in rows for word in row})
 
 
 def _misfit(rows: Rows) -> tuple[int, int]:
-    """How far the number of stickers is from a cube's, and then the number of colours."""
+    """Return how far the number of stickers is from a cube's, and then the number of colours."""
     stickers = [sticker for row in rows for sticker in row]
     return min(abs(len(stickers) - 54), abs(len(stickers) - 24)), abs(len(set(stickers)) - 6)
 
 
 def split_stickers(text: str) -> Rows:
-    """The stickers of a `visible` text, taken as characters or as words: whichever comes nearest to a cube."""
+    """Return the stickers of a `visible` text, taken as characters or as words: whichever comes nearest to a cube."""
     counts = Counter("".join(text.split()))
     separators = set(filter(_separates, counts))
     spaced = text.translate(dict.fromkeys(map(ord, separators), " "))

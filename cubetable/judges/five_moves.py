@@ -22,7 +22,7 @@ class FiveMoveSolver:
             self._distances |= dict.fromkeys(frontier, depth)
 
     def solve(self, stickers: bytes) -> Moves | None:
-        """None for any stickers that the limit does not bring home, whether or not they are a legal cube."""
+        """Solve the stickers, or return None if the limit does not bring them home, legal cube or not."""
         solution = bytearray()
         distance_of = self._distances.get
         for left in reversed(range(distance_of(stickers, self._limit))):

@@ -22,7 +22,7 @@ _Case = TypeVar("_Case")
 
 
 def _of_every_kind(kinds: list[Callable[[], _Case]], count: int, random: Random) -> list[_Case]:
-    """As many cases of each kind as of any other, in no order."""
+    """Make as many cases of each kind as of any other, in no order."""
     random.shuffle(kinds)
     cases = [make() for make in islice(cycle(kinds), count)]
     random.shuffle(cases)
@@ -102,7 +102,7 @@ class NetJudge:
                 return cube
 
     def _spoilt(self, how: str, random: Random) -> bytes:
-        """An impossible cube that looks near to solved, and so tempts a careless program."""
+        """Return an impossible cube that looks near to solved, and so tempts a careless program."""
         corner, (edge, other) = random.choice(corner_slots(3)), random.sample(edge_slots(), 2)
         places, sources = {
             "twist": (corner, corner[1:] + corner[:1]),
@@ -117,7 +117,7 @@ class NetJudge:
 
     @staticmethod
     def _schemes(random: Random) -> Iterator[list[str]]:
-        """The colours of the judge's sample, those colours on other faces, and any letters at all."""
+        """Yield the colours of the judge's sample, those colours on other faces, and any letters at all."""
         sample = list("wbgyro")
         while True:
             yield from (sample, random.sample(sample, 6), random.sample(ascii_letters, 6))

@@ -37,13 +37,13 @@ def quoted(token: str) -> str:
 
 
 def whole_number(token: str) -> int | None:
-    """Its value, if it is digits after an optional minus, and not absurdly long."""
+    """Return its value, if it is digits after an optional minus, and not absurdly long."""
     digits = token.removeprefix("-")
     return int(token) if digits.isascii() and digits.isdigit() and len(digits) <= 18 else None
 
 
 def line_of(text: str, place: int, split: Callable[[str], Sequence[str]] = str.split) -> int:
-    """The line of the token at this place, counted from 0; or of the last token, if there are too few."""
+    """Return the line of the token at this place, counted from 0; or of the last token, if there are too few."""
     found = 1
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if tokens := len(split(line)):
@@ -73,7 +73,7 @@ class Cases:
         self.stickers = split(text)[self._heading :]
 
     def error(self, code: str, place: int, message: str) -> InputError:
-        """An error about the sticker at this place in `stickers`."""
+        """Return an error about the sticker at this place in `stickers`."""
         line = line_of(self._text, self._heading + place, self._split)
         return InputError(code, f"case {place // self._width + 1}, line {line}: {message}")
 

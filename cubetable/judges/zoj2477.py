@@ -65,7 +65,7 @@ def _miscounted(cases: Cases, letters: str, start: int) -> InputError:
 
 
 def write_input(cubes: Sequence[bytes], schemes: Iterable[Sequence[str]]) -> str:
-    """Each cube is written in its own scheme, which gives the letter for each face."""
+    """Write each cube in its own scheme, which gives the letter for each face."""
     nets = (
         _NET_TEMPLATE.format(*[scheme[face] for face in permute(cube, _TO_NET)])
         for cube, scheme in zip(cubes, schemes, strict=True)
@@ -81,7 +81,7 @@ def write_output(solutions: Iterable[Moves | None]) -> str:
 
 
 def check_output(text: str, cubes: Sequence[bytes], solutions: Iterable[Moves | None]) -> Fault | None:
-    """Any solution as short as ours is right."""
+    """Find the first fault. Any solution as short as ours is right."""
     output = Output(text)
     for case, (cube, solution) in enumerate(zip(cubes, solutions, strict=True), 1):
         if fault := _check_case(output, case, cube, solution):

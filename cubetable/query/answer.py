@@ -28,7 +28,7 @@ class Answer:
     aufs: list[list[str]] | None = None
 
     def as_dict(self) -> dict[str, Any]:
-        """The fields as `--json` prints them."""
+        """Return the fields as `--json` prints them."""
         return {key: value for key, value in vars(self).items() if value is not None or key not in _OPTIONAL}
 
 

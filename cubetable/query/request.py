@@ -38,7 +38,7 @@ class Request(NamedTuple):
         return self.all or self.plus is not None
 
     def checked(self) -> "Request":
-        """Itself, unless a value is out of range or a combination cannot work."""
+        """Return itself, unless a value is out of range or a combination cannot work."""
         if self.metric is not None:
             metric_named(self.metric)
         for flag, least in ("max_depth", 0), ("plus", 0), ("max_solutions", 1), ("threads", 1):
@@ -72,7 +72,7 @@ class Request(NamedTuple):
             self.on_progress(length, share)
 
     def face_mask(self, puzzle: str) -> int:
-        """The faces that a solution may turn."""
+        """Return the faces that a solution may turn."""
         usual = ALL_FACES if puzzle == "3x3" else CUBE2_FACES
         if self.faces is None:
             return usual
@@ -85,7 +85,7 @@ class Request(NamedTuple):
         return mask
 
     def exit_status(self, answer: Answer) -> int:
-        """0 if answered, 1 if there is no solution within the limits, 4 if time ran out before either was known."""
+        """Give 0 if answered, 1 if there is no solution within the limits, or 4 if time ran out first."""
         if answer.solution is not None:
             return 0
         if answer.lower_bound is None or (self.max_depth is not None and answer.lower_bound > self.max_depth):

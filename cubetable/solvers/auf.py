@@ -19,7 +19,7 @@ class Start(NamedTuple):
 
 
 def starts(cube: Cube, auf: bool) -> list[Start]:
-    """Those with fewer free turns come first."""
+    """List the cubes to search, those with fewer free turns first."""
     if not auf:
         return [Start(cube.stickers)]
     if cube.puzzle == "binary2x2":
@@ -37,6 +37,6 @@ def starts(cube: Cube, auf: bool) -> list[Start]:
 
 
 def has_free_turn(moves: Moves) -> bool:
-    """Whether canonical moves begin or end with a turn of U, which --auf gives for free."""
+    """Tell whether canonical moves begin or end with a turn of U, which --auf gives for free."""
     faces = [move // 3 for move in moves]
     return faces[:1] == [0] or faces[-1:] == [0] or faces[-2:] == [0, 3]

@@ -49,13 +49,13 @@ class OptimalEngine:
         return OptimalSearch(self, pieces.pack(stickers), faces, SearchThreads(threads, deadline))
 
     def bounds(self, packed: "NDArray[np.uint8]", out: "NDArray[np.uint8]") -> None:
-        """Writes the bound of each packed cube."""
+        """Write the bound of each packed cube."""
         _native.label(self.tables, packed, out)
 
     def distances(
         self, packed: "NDArray[np.uint8]", out: "NDArray[np.uint8]", max_depth: int, seconds_each: float, seconds: float
     ) -> int:
-        """Writes the distances of as many packed cubes as `seconds` allow, and returns their number.
+        """Write the distances of as many packed cubes as `seconds` allow, and return their number.
 
         A cube past `max_depth` gets 254, and one that takes longer than `seconds_each` gets 253.
         """
@@ -89,7 +89,7 @@ class OptimalSearch:
             results = self._threads.together(run)
 
     def _mirror_images(self, moves: bytes) -> Steps:
-        """The solutions that the kernel leaves out because the cube's own symmetries make them from this one."""
+        """Yield the solutions that the kernel leaves out because the cube's own symmetries make them from this one."""
         for index in range(1, self._group.bit_length()):
             if self._group >> index & 1:
                 yield canonical(images(SYMMETRIES[index])[move] for move in moves)

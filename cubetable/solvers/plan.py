@@ -19,7 +19,7 @@ from ..errors import Stopped, usage
 from ..query.answer import Answer, distance_of
 from ..query.request import Request
 from ..tables.cache import TableCache
-from ..tables.kinds import TWOPHASE, footprint, kind_of, largest_first, near_name, spec_of, with_companions
+from ..tables.kinds import KINDS, TWOPHASE, footprint, largest_first, near_name, spec_of, with_companions
 from .deepening import Query
 from .engine import Engine, Plan
 
@@ -49,7 +49,7 @@ class Planner:
         self.tables = TableCache(tables, build, notify)
         self.table = table
         self.chosen = None if table is None else spec_of(table)
-        if self.chosen and not kind_of(self.chosen).selectable:
+        if self.chosen and not KINDS[self.chosen.layout].selectable:
             raise usage(f"--table takes a pattern table, such as 3x3-htm-k3. {table} is used whenever it helps")
         # These need no lock: two threads may each make an engine, but the cache gives both the same tables.
         self._walks: dict[str, Engine] = {}
@@ -97,7 +97,7 @@ class Planner:
         return Plan(metric, engine, twophase, deadline=_deadline(request), hurried=True, good_enough=good_enough)
 
     def _proves_in_a_hurry(self, request: Request, metric: str) -> bool:
-        """`fast` does without a pattern table rather than build one, and `timeout` rather than fail for lack of it."""
+        """Tell whether to open a pattern table. `fast` builds none, and `timeout` does not fail for lack of one."""
         if request.lists or request.max_depth is not None or self.chosen or (self.tables.builds and not request.fast):
             return True
         return metric in self._optimal or any(map(self.tables.has, largest_first("pattern", metric)))

@@ -29,11 +29,11 @@ class SearchThreads:
         self._others: Workers | None = None
 
     def alone(self, work: Callable[[int, float], Result]) -> list[Result]:
-        """A short slice of `work(thread, seconds)` on the calling thread."""
+        """Run a short slice of `work(thread, seconds)` on the calling thread."""
         return [work(0, _ALONE)]
 
     def together(self, work: Callable[[int, float], Result]) -> list[Result]:
-        """A slice on every thread."""
+        """Run a slice on every thread."""
         if self.count == 1:
             return [work(0, _SLICE)]
         seconds = max(self._shortest, min(self._seconds, (self._deadline - monotonic()) / 4))

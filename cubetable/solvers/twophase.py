@@ -28,7 +28,7 @@ class TwoPhaseSearch:
         self.past_easy = False  # whether it has looked where a cube a few moves from solved has its solution
 
     def advance(self, limit: int) -> list[Moves]:
-        """Works for one slice at most. Returns solutions within the limit, better than any before."""
+        """Work for one slice at most, and return any solutions within the limit that are better than all before."""
         self._slices += 1
         run = self._threads.alone if self._slices <= 8 else self._threads.together
         results = run(lambda _, seconds: _native.twophase_run(self._search, limit, seconds))

@@ -45,7 +45,7 @@ class TwoPhaseBudget:
         return length <= self._good_enough[0] and monotonic() - self._born >= self._good_enough[1]
 
     def run_until(self, end: float, share: float = 0.0) -> None:
-        """Looks for better solutions until then, and longer if the first is still owed."""
+        """Look for better solutions until then, and longer if the first is still owed."""
         found = self._found
         while not (found.proved or self.satisfied() or all(search.exhausted for _, search in self._searches)):
             if monotonic() >= min(end, self._deadline) and not (self._promised and found.length is None):
@@ -56,7 +56,7 @@ class TwoPhaseBudget:
             self._request.report(found.bound, share)
 
     def take_turn(self, length: int, share: float) -> None:
-        """Called between the slices of IDA*, which has done this share of this length."""
+        """Search between two slices of the proof, which has done this share of this length."""
         now = monotonic()
         self._theirs += now - self._left_at
         if length != self._length:
@@ -66,7 +66,7 @@ class TwoPhaseBudget:
         self._ours += self._left_at - now
 
     def _allowance(self, now: float) -> float:
-        """Our seconds during the present length."""
+        """Return our seconds during the present length."""
         if self._good_enough:
             return self._theirs if self._must_prove else inf
         expected = _GROWTH[self._metric] * self._before

@@ -23,7 +23,7 @@ _NODES_PER_REPORT = 64  # a few milliseconds' worth
 
 @lru_cache(maxsize=8)
 def _subgroup_distances(goals: tuple[bytes, ...], faces: int, metric: str) -> dict[bytes, int]:
-    """The distance of every cube that one or two faces can solve. Two faces reach only 29,160 cubes from a goal."""
+    """Find the distance of every cube that one or two faces can solve. Two reach only 29,160 cubes from a goal."""
     turns = [permutations(2)[move] for move in generators(metric, faces)]
     distances = dict.fromkeys(goals, 0)
     queue = list(goals)
@@ -90,7 +90,7 @@ class WalkEngine:
         return self._distances[self._coding.index_of(stickers)]  # type: ignore[no-any-return]
 
     def _within(self, stickers: bytes, faces: int) -> Callable[[bytes], int]:
-        """Distances by these faces alone, to each goal that has the cube's colours and its unmoving stickers."""
+        """Return distances by these faces alone, to each goal that has the cube's colours and its unmoving stickers."""
         turns = [permutations(2)[move] for move in generators("qtm", faces)]
         still = [place for place in range(24) if all(turn[place] == place for turn in turns)]
         goals = tuple(

@@ -107,7 +107,7 @@ class Release:
             raise
 
     def fetch(self, folder: Path, spec: Spec, force: bool, notify: Callable[[str], None] | None) -> bool:
-        """Whether it had to be fetched: False if a sound table was there already."""
+        """Fetch the table, or return False if a sound one is there already."""
         with self._explaining(spec.name):
             manifest.check_entry(spec, self.offered[spec.name])
             with writing(folder, spec, force, notify) as writer:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 def tables_folder(explicit: str | Path | None) -> Path:
-    """The folder given, else CUBETABLE_TABLES, else the source checkout's `tables/`, else the user's cache."""
+    """Return the folder given, else CUBETABLE_TABLES, else the source checkout's `tables/`, else the user's cache."""
     chosen = explicit or os.environ.get("CUBETABLE_TABLES")
     if chosen:
         return Path(os.path.expanduser(chosen)).absolute()
@@ -37,12 +37,12 @@ def bookkeeping(folder: Path) -> Path:
 
 
 def is_present(folder: Path, name: str) -> bool:
-    """Whether something stands under the table's name. Only opening it tells whether it is sound."""
+    """Tell whether something stands under the table's name. Only opening it tells whether it is sound."""
     return os.path.exists(table_path(folder, name))
 
 
 def command(folder: Path, *words: str) -> str:
-    """The shell command that does this to the folder's tables."""
+    """Return the shell command that does this to the folder's tables."""
     if os.path.realpath(folder) != os.path.realpath(tables_folder(None)):
         words += "--tables", os.path.abspath(folder)
     if os.name == "nt":

@@ -39,7 +39,7 @@ Manifest = dict[str, Entry]
 
 
 def grouped_chunks(spec: Spec) -> list[dict[str, int]]:
-    """The chunk files that go into each part, and their sizes."""
+    """Return the chunk files that go into each part, and their sizes."""
     groups: list[dict[str, int]] = []
     for file, size in metadata.chunk_sizes(spec).items():
         if not groups or sum(groups[-1].values()) + size > PART_SIZE:
@@ -84,7 +84,7 @@ def decode(text: bytes) -> Manifest:
 
 
 def check_entry(spec: Spec, entry: Entry) -> None:
-    """That it describes this table, in files no larger than the table's name allows."""
+    """Check that it describes this table, in files no larger than the table's name allows."""
     metadata.check_attributes(spec, metadata.check_version(entry.attributes, spec.version))
     groups = grouped_chunks(spec)
     if len(entry.parts) != len(groups):

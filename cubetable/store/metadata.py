@@ -31,12 +31,12 @@ def chunk_shape(array: Array) -> tuple[int, ...]:
 
 
 def chunk_files(name: str, array: Array) -> list[str]:
-    """Where zarr puts the array's chunks, within the group."""
+    """Name the files in which zarr puts the array's chunks, within the group."""
     return [f"{name}/c/{chunk}" + "/0" * (len(array.shape) - 1) for chunk in range(array.chunks)]
 
 
 def chunk_sizes(spec: Spec) -> dict[str, int]:
-    """Every chunk file of the table, in order, and its size."""
+    """Return every chunk file of the table, in order, and its size."""
     return {file: a.size // a.chunks for name, a in spec.arrays.items() for file in chunk_files(name, a)}
 
 
@@ -76,7 +76,7 @@ def parse(file: str, text: bytes) -> dict[str, Any]:
 
 
 def check_version(attributes: Any, newest: int) -> Attributes:
-    """The attributes, if they are of a format that we read."""
+    """Return the attributes, if they are of a format that we read."""
     version = attributes.get("format_version") if isinstance(attributes, dict) else None
     if type(version) is not int or version < 1:
         raise CorruptTable("it has no format_version")
@@ -102,7 +102,7 @@ def check_attributes(spec: Spec, attributes: Attributes) -> None:
 
 
 def check_metadata(file: str, text: bytes, array: Array | None) -> None:
-    """That zarr would read from this group or array what we map. Its meaning is checked, as its spelling is zarr's."""
+    """Check that zarr would read what we map from this group or array. Meaning is compared, since spelling varies."""
     expected: dict[str, Any] = {"zarr_format": 3, "node_type": "array" if array else "group"}
     document = parse(file, text)
     if array:
@@ -122,7 +122,7 @@ def check_metadata(file: str, text: bytes, array: Array | None) -> None:
 
 
 def is_ours(path: Path, spec: Spec) -> bool:
-    """Whether this is one of our tables, however damaged, and so may be deleted."""
+    """Tell whether this is one of our tables, however damaged, and so may be deleted."""
     try:
         attributes = parse(METADATA, (path / METADATA).read_bytes())["attributes"]
         # Not all of the keys, since the damage may have hit one.

@@ -19,7 +19,7 @@ from .table import Progress, Table, open_table
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes this name once it is complete."""
+    """Yield a file that takes this name once it is complete."""
     draft = path.with_name(f".{path.name}.draft")
     try:
         with open(draft, "wb") as file:
@@ -41,7 +41,7 @@ def _pack_part(table: Table, chunks: dict[str, int], path: Path, progress: Progr
 
 
 def _packed_before(output: Path) -> Manifest:
-    """The tables that earlier runs packed into this folder, and whose files are still there."""
+    """Return the tables that earlier runs packed into this folder, and whose files are still there."""
     if not (output / MANIFEST).exists() and not (output / SUMS).exists():
         return {}
     try:

@@ -8,7 +8,7 @@ from .table import Progress
 
 @contextmanager
 def bar(label: str, total: int) -> Iterator[Progress]:
-    """Drawn on standard error, and only if that is a terminal."""
+    """Draw a bar on standard error, if that is a terminal."""
     from tqdm import tqdm
 
     with tqdm(desc=label, total=total, unit="B", unit_scale=True, leave=False, disable=None) as drawn:

@@ -14,7 +14,7 @@ def _fields(path: Path) -> dict[str, int]:
 
 
 def _cgroup_room() -> Iterator[int]:
-    """What each control group around this process still allows. Cached files give way, so they do not count."""
+    """Yield what each control group around this process still allows. Cached files give way, so they do not count."""
     for line in (_ROOT / "proc/self/cgroup").read_text().splitlines():
         _, controllers, group = line.split(":", 2)
         if not controllers:
@@ -32,7 +32,7 @@ def _cgroup_room() -> Iterator[int]:
 
 
 def available_memory() -> int:
-    """The bytes that this process could hold without swapping."""
+    """Return the bytes that this process could hold without swapping."""
     try:
         # psutil reads the same line, but takes longer to import than a query takes to run.
         room = [_fields(_ROOT / "proc/meminfo")["MemAvailable:"] * 1024]

@@ -44,7 +44,7 @@ class Folder:
             return file.read(MAX_MANIFEST_SIZE + 1)
 
     def get(self, part: Part, download: Path, progress: Progress) -> Path:
-        """The part, where it already lies."""
+        """Return the part, where it already lies."""
         with self._open(part.name):
             progress(part.size)
             return self._path / part.name
@@ -82,7 +82,7 @@ class Server:
         return text.getvalue()
 
     def get(self, part: Part, download: Path, progress: Progress) -> Path:
-        """The part, downloaded. What `download` holds already is taken to be its start."""
+        """Return the part, downloaded. What `download` holds already is taken to be its start."""
         download.parent.mkdir(exist_ok=True)
         with open(download, "ab") as file:
             progress(file.tell())

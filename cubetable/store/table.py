@@ -65,7 +65,7 @@ class Table:
         return {key: self.attributes[key] for key in self.spec.parameters}
 
     def chunks(self, array: str) -> list[mmap.mmap]:
-        """The array's chunks, read-only."""
+        """Return the array's chunks, read-only."""
         with self._lock:
             if array not in self._maps:
                 layout = self.spec.arrays[array]
@@ -83,7 +83,7 @@ class Table:
         return whole
 
     def blocks(self, file: str) -> Iterator[mmap.mmap]:
-        """A chunk file that has not been mapped yet, in little memory. Each block is good until the next is taken.
+        """Yield a chunk file that is not mapped yet, in little memory. A block is good until the next is taken.
 
         They are mapped because `read` would cache a cold file in small pages, and slow every later search.
         """
@@ -148,7 +148,7 @@ class Table:
                 raise CorruptTable(f"the array {name} does not match its hash")
 
     def _was_replaced(self) -> bool:
-        """Whether a failure to load may be due to another process publishing or removing the table just then."""
+        """Tell whether a failure to load may be due to another process publishing or removing the table just then."""
         name = self.spec.name
         if METADATA not in self._files:
             swapping = os.path.lexists(bookkeeping(self.folder) / f"{name}.work" / "old")
@@ -169,7 +169,7 @@ def open_table(
     rehash: bool = False,
     progress: Progress | None = None,
 ) -> Table:
-    """The table, checked. It is hashed only if its files have changed since they last were, or with `rehash`."""
+    """Open and check the table. It is hashed only if its files have changed since they last were, or with `rehash`."""
     name = spec.name
     where = f"the table {name} in {folder}"
     for pause in 0.001, 0.01, 0.05, 0.2, 0:

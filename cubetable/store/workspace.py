@@ -48,7 +48,7 @@ def sweep(folder: Path) -> None:
 
 @contextmanager
 def workspace(folder: Path, name: str, notify: Callable[[str], None] | None = None) -> Iterator[Path]:
-    """The sole right to change this table, and an empty folder on the same disk that is cleared afterwards."""
+    """Take the sole right to change this table, and an empty folder on the same disk that is cleared afterwards."""
     bookkeeping(folder).mkdir(parents=True, exist_ok=True)
     lock = _lock(folder, name)
     with ExitStack() as stack:

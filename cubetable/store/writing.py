@@ -21,7 +21,7 @@ from .workspace import publish, require_ours, sweep, workspace
 
 
 def count_entries(data: NDArray[np.uint8], bits: int) -> NDArray[np.int64]:
-    """How many entries have each value."""
+    """Return how many entries have each value."""
     flat = data.reshape(-1)
     even = flat.size & ~1
     pairs = np.zeros(1 << 16, np.int64)
@@ -33,7 +33,7 @@ def count_entries(data: NDArray[np.uint8], bits: int) -> NDArray[np.int64]:
 
 
 def entries_in(octets: NDArray[np.int64], bits: int) -> NDArray[np.int64]:
-    """How many entries have each value, given how many bytes have each."""
+    """Return how many entries have each value, given how many bytes have each."""
     counts = np.zeros(1 << bits, np.int64)
     for shift in range(0, 8, bits):
         np.add.at(counts, np.arange(256) >> shift & (1 << bits) - 1, octets)
@@ -117,7 +117,7 @@ class Writer:
 
 
 def is_sound(folder: Path, spec: Spec) -> bool:
-    """Whether the table is there and need not be made. One that is too new or unreadable is an error, not a gap."""
+    """Tell whether the table is there and need not be made. One that is too new or unreadable is an error."""
     try:
         open_table(folder, spec)
     except TableError as error:
@@ -131,7 +131,7 @@ def is_sound(folder: Path, spec: Spec) -> bool:
 def writing(
     folder: Path, spec: Spec, force: bool = False, notify: Callable[[str], None] | None = None
 ) -> Iterator[Writer | None]:
-    """A writer whose table is published if the block ends well, or None if a sound table is there already."""
+    """Yield a writer whose table is published if the block ends well, or None if a sound table is there already."""
     sweep(folder)
     # Asked before the lock too, which a read-only folder would refuse.
     if not force and is_sound(folder, spec):

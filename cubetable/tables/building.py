@@ -10,15 +10,16 @@ from tqdm import tqdm
 from ..builders.job import Job
 from ..errors import usage
 from ..store.resources import format_size, require_room
+from ..store.spec import Spec
 from ..store.workspace import sweep
 from ..store.writing import is_sound, writing
-from .kinds import footprint, kind_of, largest_first, spec_of, standard_names, with_companions
+from .kinds import KINDS, footprint, largest_first, load, spec_of, standard_names, with_companions
 
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
 
 
 def choose_tables(names: Sequence[str], metric: str | None, memory: str | int | None) -> list[str]:
-    """What `build` makes of its arguments."""
+    """Name the tables that `build` makes of its arguments."""
     chosen = list(names)
     for name in chosen:
         if metric and metric not in spec_of(name).metrics:
@@ -35,10 +36,16 @@ def choose_tables(names: Sequence[str], metric: str | None, memory: str | int | 
     return chosen or [name for name in standard_names() if metric is None or metric in spec_of(name).metrics]
 
 
+def _needs(spec: Spec, threads: int) -> tuple[int, int]:
+    """Give the bytes of temporary files, and of memory."""
+    needs = KINDS[spec.layout].needs
+    return (0, needs) if isinstance(needs, int) else load(needs)(spec, threads)
+
+
 def build_tables(
     folder: Path, names: Sequence[str], threads: int, force: bool, notify: Callable[[str], None] | None
 ) -> None:
-    """Builds those of the tables and their companions that are not there and sound, or with `force` the named ones."""
+    """Build those of the tables and their companions that are not there and sound, or with `force` the named ones."""
     say = notify or (lambda text: None)
     sweep(folder)
     wanted, disk = [], 0
@@ -49,11 +56,11 @@ def build_tables(
             continue
         wanted.append(spec)
         disk += spec.size
-        scratch, memory = kind_of(spec).needs(spec, threads)
+        scratch, memory = _needs(spec, threads)
         require_room(folder, f"building {spec.name}", disk + scratch, memory)
 
     for spec in wanted:
-        scratch, memory = kind_of(spec).needs(spec, threads)
+        scratch, memory = _needs(spec, threads)
         meanwhile = f" and {format_size(scratch)} of temporary files" if scratch else ""
         say(f"Building {spec.name}: {format_size(spec.size)}, with at most {format_size(memory)} of memory{meanwhile}.")
         started = monotonic()
@@ -63,9 +70,6 @@ def build_tables(
         ):
             if writer is None:
                 continue  # another process has just built it
-
-            def progress(share: float) -> None:
-                bar.update(min(share, 1.0) - bar.n)
-
-            kind_of(spec).build(Job(spec, writer, threads, progress))
+            build = load(KINDS[spec.layout].builder)
+            build(Job(spec, writer, threads, lambda share: bar.update(min(share, 1) - bar.n)))
         say(f"Built {spec.name} in {monotonic() - started:.1f} s.")

@@ -7,7 +7,7 @@ from threading import Lock
 from ..parallel import usable_cores
 from ..store.folder import is_present, tables_folder
 from ..store.table import Table, open_table
-from .kinds import kind_of, spec_of
+from .kinds import KINDS, spec_of
 
 
 class TableCache:
@@ -36,7 +36,7 @@ class TableCache:
             if table := self._open.get(name):
                 return table
             spec = spec_of(name)
-            if self.builds and kind_of(spec).builds_unasked(spec) and not self.has(name):
+            if self.builds and KINDS[spec.layout].builds_unasked(spec) and not self.has(name):
                 from .building import build_tables
 
                 self.notify(f"The table {name} is not built yet. Building it now, once.")

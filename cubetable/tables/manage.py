@@ -9,8 +9,8 @@ from ..errors import TableError
 from ..store.folder import command, is_present, table_path
 from ..store.metadata import CorruptTable
 from ..store.progress import bar
-from ..store.table import open_table
-from .kinds import SPECS, find_spec, kind_of, spec_of, standard_names, with_companions
+from ..store.table import Table, open_table
+from .kinds import KINDS, SPECS, find_spec, load, spec_of, standard_names, with_companions
 
 Notify = Callable[[str], None]
 
@@ -22,7 +22,7 @@ def built(folder: Path) -> list[str]:
 
 
 def chosen(folder: Path, names: Sequence[str]) -> list[str]:
-    """These names, once each, or with none those of all the built tables."""
+    """Return these names, once each, or with none those of all the built tables."""
     found = [spec_of(name).name for name in dict.fromkeys(names)] or built(folder)
     if not found:
         message = f"there are no tables in {folder}. Build the standard set with: {command(folder, 'build')}"
@@ -31,7 +31,7 @@ def chosen(folder: Path, names: Sequence[str]) -> list[str]:
 
 
 def list_tables(folder: Path, notify: Notify | None = None) -> list[dict[str, Any]]:
-    """Each built table, and whether a query would accept it."""
+    """Return each built table, and whether a query would accept it."""
     rows = []
     for name in built(folder):
         spec = spec_of(name)
@@ -44,13 +44,22 @@ def list_tables(folder: Path, notify: Notify | None = None) -> list[dict[str, An
     return rows
 
 
+def audit_table(table: Table) -> None:
+    """Raise `CorruptTable` if a value is wrong. The samples are the same on every run, and so is the verdict."""
+    from numpy.random import default_rng
+
+    random = default_rng(2606)
+    for audit in KINDS[table.spec.layout].audits:
+        load(audit)(table, random)
+
+
 def verify_table(folder: Path, name: str, deep: bool = False) -> None:
     """Raise a TableError unless the bytes match their hashes and, if `deep`, the values are right."""
     with bar(f"checking {name}", spec_of(name).size) as progress:
         table = open_table(folder, spec_of(name), rehash=True, progress=progress)
     if deep:
         try:
-            kind_of(table.spec).audit(table)
+            audit_table(table)
         except CorruptTable as error:
             raise TableError(
                 "table-damaged",

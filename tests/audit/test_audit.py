@@ -6,7 +6,8 @@ from cubetable.audit import exact, near, pattern
 from cubetable.audit.cubes import walks
 from cubetable.audit.lookups import audit_lookups
 from cubetable.store.metadata import CorruptTable
-from cubetable.tables.kinds import LOOKUPS, kind_of
+from cubetable.tables.kinds import LOOKUPS
+from cubetable.tables.manage import audit_table as audit
 
 
 class Copy:
@@ -21,10 +22,6 @@ class Copy:
 
     def array(self, array):
         return self.arrays[array]
-
-
-def audit(table):
-    kind_of(table.spec).audit(table)
 
 
 def recode(data, bits, old, new):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,45 +14,36 @@ from processes import DEADLINE
 from cubetable.cube.moves import cost
 from cubetable.errors import InputError
 from cubetable.store.metadata import CorruptTable
-from cubetable.store.spec import Array, Spec
+from cubetable.store.spec import Array
 from cubetable.tables import kinds
 from cubetable.tables.cache import TableCache
 
 
-class Counting(kinds.Kind):
-    """Made on demand: `count-N` holds the numbers below N."""
-
-    layout, version, metrics, names = "counting", 3, ("htm",), "count-N"
-
-    def __init__(self):
-        self.building, self.may_finish, self.wrong = Event(), Event(), False
-        self.may_finish.set()
-
-    def specs(self):
-        return ()
-
-    def parse(self, name):
-        if found := re.fullmatch(r"count-(\d\d)", name):
-            return Spec(name, "3x3", self.metrics, self.layout, self.version, {"n": Array((int(found[1]),))}, {})
-        return None
-
-    def needs(self, spec, threads):
-        return 0, 0
-
-    def build(self, job):
-        self.building.set()
-        assert self.may_finish.wait(DEADLINE)
-        job.writer.write("n", np.arange(job.spec.size, dtype=np.uint8))
-
-    def audit(self, table):
-        if self.wrong:
-            raise CorruptTable("it miscounts")
+def parse(kind, name):
+    """A kind that is made on demand: `count-N` holds the numbers below N."""
+    found = re.fullmatch(r"count-(\d\d)", name)
+    return found and kind.spec(name, "3x3", "htm", {"n": Array((int(found[1]),))})
 
 
 @pytest.fixture
 def counting(monkeypatch):
-    monkeypatch.setitem(kinds.KINDS, "counting", Counting())
-    return kinds.KINDS["counting"]
+    """The module with that kind's builder and audit."""
+
+    def build(job):
+        module.building.set()
+        assert module.may_finish.wait(DEADLINE)
+        job.writer.write("n", np.arange(job.spec.size, dtype=np.uint8))
+
+    def audit(table, random):
+        if module.wrong:
+            raise CorruptTable("it miscounts")
+
+    module = SimpleNamespace(build=build, audit=audit, building=Event(), may_finish=Event(), wrong=False)
+    module.may_finish.set()
+    kind = kinds.Kind("count", 3, ("htm",), "count-N", lambda kind: (), "count:build", ("count:audit",), 0, parse=parse)
+    monkeypatch.setitem(sys.modules, "cubetable.count", module)
+    monkeypatch.setitem(kinds.KINDS, "count", kind)
+    return module
 
 
 def test_a_new_record_is_all_that_every_command_needs(counting, run, tmp_path):
@@ -64,7 +56,7 @@ def test_a_new_record_is_all_that_every_command_needs(counting, run, tmp_path):
     assert run("verify", "--deep", *there).stdout == "count-20: ok\n"
     counting.wrong = True
     assert "it miscounts" in run("verify", "--deep", *there).stderr
-    counting.version = 2
+    kinds.KINDS["count"] = kinds.KINDS["count"]._replace(version=2)
     assert run("verify", *there).stdout == "count-20: too-new\n"
     assert run("remove", "count-20", *there).stdout == "count-20: removed\n"
     assert "count-N" in run("build", "count-x").stderr

@@ -15,7 +15,7 @@ BLOCK = 1024  # rows in memory at once
 
 
 def read_array(stream: BinaryIO, reading: Reading) -> Source:
-    """`stream` can seek, and is at the array's start."""
+    """Read a .npy file. `stream` can seek, and is at the array's start."""
     try:
         read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
         shape, by_column, dtype = read_header(stream)
@@ -68,7 +68,7 @@ def read_array(stream: BinaryIO, reading: Reading) -> Source:
 
 
 def _plain(block: "np.ndarray[Any, Any]") -> list[list[Any]]:
-    """The rows, of Python's own integers and strings."""
+    """Return the rows, of Python's own integers and strings."""
     rows: list[list[Any]] = (block.astype(np.uint8) if block.dtype.kind == "b" else block).tolist()
     if block.dtype.kind == "S":
         return [[value.decode(errors="replace") for value in row] for row in rows]

@@ -27,7 +27,7 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def read_delimited(lines: Lines, head: list[str], reading: Reading, notify: Callable[[str], None]) -> Source | None:
-    """The rows below the first line of `head` that is a header, if one is."""
+    """Return the rows below the first line of `head` that is a header, if one is."""
     for at, text in enumerate(head):
         # NumPy and gnuplot write their headers as comments, but a comment that mentions a cube is no header.
         commented = text.startswith("#") and not re.match(r"#\s*[\t;,]", text)
@@ -70,7 +70,7 @@ def _records(lines: Lines, separator: str, width: int, timer: bool) -> Iterator[
 
 
 def _quoted(text: str, lines: Lines, separator: str, width: int) -> list[str]:
-    """The cells of the row that starts with this line. Any further lines of it are taken from `lines`."""
+    """Return the cells of the row that starts with this line. Any further lines of it are taken from `lines`."""
 
     def onward() -> Iterator[str]:
         yield text + "\n"

@@ -56,7 +56,7 @@ class Lines:
                 self._read()
 
     def peek(self, index: int, time_limit: float | None = None) -> str | None:
-        """The line so many ahead, or None if it does not come, or a pipe stays silent for `time_limit` seconds."""
+        """Return the line so many ahead, or None if there is none, or a pipe is silent for `time_limit` seconds."""
         while len(self._ahead) <= index:
             if self.ended or (time_limit is not None and not self._ready(time_limit)):
                 return None
@@ -100,5 +100,5 @@ def _undecodable(error: UnicodeError) -> InputError:
 
 
 def is_blank(text: str) -> bool:
-    """Whether a line is empty, an empty row of a spreadsheet, a comment, or the fence around pasted text."""
+    """Tell whether a line is empty, an empty row of a spreadsheet, a comment, or the fence around pasted text."""
     return _BLANK.match(text) is not None

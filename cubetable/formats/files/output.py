@@ -44,7 +44,7 @@ def check_output(path: Path, stream: BinaryIO, force: bool, resume: bool) -> Non
 
 
 def digest(stream: BinaryIO) -> str | None:
-    """The hash of all that is still to be read, unless it is a pipe."""
+    """Return the hash of all that is still to be read, unless it is a pipe."""
     if not stream.seekable():
         return None
     start = stream.tell()

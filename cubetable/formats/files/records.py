@@ -18,7 +18,7 @@ _TIMER_COLUMNS = ("session", "solve", "time_ms", "penalty_ms", "scramble", "comm
 
 
 def _parse(text: str) -> Any:
-    """The value, or else the error."""
+    """Return the value, or else the error."""
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
@@ -70,13 +70,13 @@ def read_document(lines: Lines, reading: Reading) -> Source:
 
 
 def _is_symbols(items: list[Any]) -> bool:
-    """Whether these are the stickers, or the faces, of a cube that may have been misread."""
+    """Tell whether these are the stickers, or the faces, of a cube that may have been misread."""
     sizes = {len(item) if isinstance(item, list) or str(item).isalpha() else len(str(item)) == 1 for item in items}
     return (len(items) > 20 and sizes == {1}) or (len(items) == 6 and sizes in ({4}, {9}))
 
 
 def _opened(value: Any, kind: type, what: str) -> Any:
-    """csTimer keeps some parts as JSON text within its JSON."""
+    """Decode a part that csTimer keeps as JSON text within its JSON."""
     value = _parse(value) if isinstance(value, str) else value
     if value is not None and not isinstance(value, kind):
         raise InputError("syntax", f"{what} of this csTimer export is damaged: export it again")

@@ -26,7 +26,7 @@ def fields_of(outcome: Answer | CubetableError) -> dict[str, Any]:
 
 
 def _renamed(cells: dict[str, Any]) -> dict[str, Any]:
-    """The input's cells, out of the way of our own fields."""
+    """Return the input's cells, out of the way of our own fields."""
     if _OURS.isdisjoint(cells):
         return cells
     renamed = {}
@@ -43,7 +43,7 @@ def json_line(row: Row, outcome: Answer | CubetableError) -> str:
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:
-    """Nothing is buffered, so that a kill loses nothing; but then a write may take only a part."""
+    """Write every byte. Nothing is buffered, so that a kill loses nothing; but then a write may take only a part."""
     while data:
         data = data[file.write(data) :]
 
@@ -52,13 +52,13 @@ class Layout(Protocol):
     """A kind of output file."""
 
     def header(self, rows: int) -> bytes:
-        """What opens a file of so many rows. Its length is the same for all."""
+        """Return what opens a file of so many rows. Its length is the same for all."""
         ...
 
     def record(self, row: Row, outcome: Answer | CubetableError) -> bytes: ...
 
     def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
-        """The size, `line` and `length` of each whole record from here on. ValueError or LookupError if not ours."""
+        """Yield each further whole record's size, `line` and `length`. ValueError or LookupError if not ours."""
         ...
 
 

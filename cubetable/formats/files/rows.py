@@ -69,7 +69,7 @@ class Reading(NamedTuple):
         return row.puzzle is not None and row.puzzle not in ([self.puzzle] if self.puzzle else _OURS)
 
     def cube_names(self, names: Sequence[str]) -> list[str]:
-        """Those of these names that could be the cube's, the likeliest first."""
+        """Return those of these names that could be the cube's, the likeliest first."""
         if self.column in names:
             return [name for name in names if name == self.column]
         wanted = CUBE_NAMES if self.column is None else (plain(self.column),)
@@ -84,18 +84,18 @@ class Reading(NamedTuple):
 
 
 def plain(name: str) -> str:
-    """A name or a value, whatever its letter case and padding."""
+    """Return a name or a value, whatever its letter case and padding."""
     return name.strip().casefold()
 
 
 def puzzle_of(event: str) -> str | None:
-    """The puzzle of a WCA event or a csTimer scramble type."""
+    """Return the puzzle of a WCA event or a csTimer scramble type."""
     event = plain(event)
     return next((puzzle for puzzle, events in _OURS.items() if events.fullmatch(event)), event or None)
 
 
 def rows_of(line: int, cells: dict[str, Any], name: str, puzzle_name: str | None) -> Iterator[Row]:
-    """The cubes of a record: one, or several for a multi-blind attempt."""
+    """Yield the cubes of a record: one, or several for a multi-blind attempt."""
     cube, event, puzzle = cells.get(name), "", None
     if puzzle_name and cells.get(puzzle_name) is not None:
         event = plain(str(cells[puzzle_name]))
@@ -113,6 +113,6 @@ def rows_of(line: int, cells: dict[str, Any], name: str, puzzle_name: str | None
 
 
 def puzzle_name(names: Sequence[str]) -> str | None:
-    """The column or key that says which puzzle a row is for."""
+    """Return the column or key that says which puzzle a row is for."""
     spelt = {re.sub("[ _-]", "", plain(name)): name for name in names}
     return spelt.get("eventid") or spelt.get("puzzle")

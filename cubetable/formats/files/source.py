@@ -21,7 +21,7 @@ NPY = b"\x93NUMPY"
 
 
 def open_input(path: str, stack: ExitStack) -> BinaryIO:
-    """The file, or standard input for "-". It is unbuffered, so that a read returns whatever a pipe holds."""
+    """Return the file, or standard input for "-". It is unbuffered, so that a read returns whatever a pipe holds."""
     if path == "-":
         if sys.stdin is None:
             raise usage("standard input is closed: give --file a path")
@@ -34,7 +34,7 @@ def open_input(path: str, stack: ExitStack) -> BinaryIO:
 
 
 def rewindable(stream: BinaryIO, stack: ExitStack, start: bytes = b"") -> BinaryIO:
-    """The stream, or a copy of a pipe, from the point before `start` was read."""
+    """Return the stream, or a copy of a pipe, from the point before `start` was read."""
     if stream.seekable():
         stream.seek(-len(start), 1)
         return stream
@@ -46,7 +46,7 @@ def rewindable(stream: BinaryIO, stack: ExitStack, start: bytes = b"") -> Binary
 
 
 def count_lines(stream: BinaryIO) -> int | None:
-    """About how many lines there are still to read, unless it is a pipe."""
+    """Estimate how many lines there are still to read, unless it is a pipe."""
     if not stream.seekable():
         return None
     start = stream.tell()
@@ -85,7 +85,7 @@ def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Ca
 
 
 def _head(lines: Lines, reading: Reading) -> list[str]:
-    """The first lines. Of a pipe whose first line stands by itself, only those that have come already."""
+    """Return the first lines. Of a pipe whose first line stands by itself, only those that have come already."""
     head: list[str] = []
     time_limit = None
     while (time_limit is None or len(head) < HEAD) and (text := lines.peek(len(head), time_limit)) is not None:
@@ -101,7 +101,7 @@ def _is_object(text: str) -> bool:
 
 
 def _is_table(filled: list[str], reading: Reading) -> bool:
-    """Whether the cubes are cells of these lines, not the lines themselves."""
+    """Tell whether the cubes are cells of these lines, not the lines themselves."""
     if len(filled) < 2 or any(map(reading.is_cube, filled)):
         return False
     if all("\t" in text.strip() for text in filled):

@@ -17,18 +17,18 @@ _AMOUNT = re.compile(r"[^\W\d_][\d'’]")
 
 
 def _counts(text: str) -> set[int]:
-    """How many stickers a line holds, if they are words and if they are letters. Nothing, if it has moves."""
+    """Return how many stickers a line holds, if they are words and if they are letters. Nothing, if it has moves."""
     symbols = _SYMBOLS.findall(text.rpartition(":")[2])
     return set() if _AMOUNT.search(text) else {len(symbols), sum(map(len, symbols))}
 
 
 def may_be_piece(text: str) -> bool:
-    """Whether more lines are needed to tell that this one is not the top of a cube."""
+    """Tell whether more lines are needed to tell that this one is not the top of a cube."""
     return any(shape[0] in _counts(text) for shape in _SHAPES)
 
 
 def _height(head: list[str], whole: bool, reading: Reading) -> int:
-    """How many lines with stickers make a cube, in a file that starts with these."""
+    """Return how many lines with stickers make a cube, in a file that starts with these."""
     pieces = [text for text in head if _SYMBOLS.search(text)]
     if reading.format == "moves" or len(pieces) < 2:
         return 1
@@ -46,7 +46,7 @@ def _height(head: list[str], whole: bool, reading: Reading) -> int:
 
 
 def read_text(lines: Lines, head: list[str], whole: bool, reading: Reading) -> Source:
-    """`head` is the first lines that are not blank, and `whole` says that no more have come."""
+    """Read a text file. `head` is the first lines that are not blank, and `whole` says that no more have come."""
     height = _height(head, whole, reading)
     return Source(_singles(lines) if height == 1 else _blocks(lines, height, reading), [CUBE])
 
