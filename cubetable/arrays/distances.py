@@ -6,7 +6,6 @@ that it gives up on are then searched one by one, where a search can be watched 
 
 from math import inf
 from threading import Event
-from typing import Any
 
 import numpy as np
 
@@ -24,8 +23,8 @@ _MOMENT = 0.05  # seconds: the kernel's time for a row, and about the longest th
 _BLOCK = 1024
 
 
-def _cube(stickers: Bytes) -> Cube:
-    return Cube("3x3", stickers.tobytes())
+def cubes_of(packed: Bytes) -> list[Cube]:
+    return [Cube("3x3", stickers.tobytes()) for stickers in decode_packed(packed)]
 
 
 def _search(planner: Planner, cube: Cube, request: Request, stop: Event) -> int:
@@ -62,14 +61,7 @@ def distances_of_packed(planner: Planner, packed: Bytes, request: Request) -> By
         each = request._replace(threads=max(1, request.threads // len(slow)))
 
         def search(row: int, stop: Event) -> None:
-            distances[row] = _search(planner, _cube(decode_packed(packed[row : row + 1])), each, stop)
+            distances[row] = _search(planner, cubes_of(packed[row : row + 1])[0], each, stop)
 
         share_out(search, slow.tolist(), request.threads)
     return distances
-
-
-def distances_on_cluster(client: Any, planner: Planner, packed: Bytes, request: Request) -> Bytes:
-    """Do the same on a Dask cluster."""
-    from ..bulk.cluster import distances_on
-
-    return np.array(distances_on(client, list(map(_cube, decode_packed(packed))), planner, request), np.uint8)

@@ -13,7 +13,7 @@ from ..parallel import blocks, share_out
 from ..query.request import Request
 from ..solvers.plan import Planner
 from .decode import decode_indexes
-from .distances import distances_of_packed, distances_on_cluster
+from .distances import cubes_of, distances_of_packed
 from .encode import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
 
 _BLOCK = 1 << 15  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
@@ -36,7 +36,9 @@ def distances(
         _each_block(rows, lambda keys, block: np.copyto(packed[block], keys), request.threads)
         if client is None:
             return distances_of_packed(planner, packed, request)
-        return distances_on_cluster(client, planner, packed, request)
+        from ..bulk.cluster import distances_on
+
+        return np.array(distances_on(client, cubes_of(packed), planner, request), np.uint8)
 
     return _measured(cubes, puzzle, format, measure)
 

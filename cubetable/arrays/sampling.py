@@ -7,6 +7,7 @@ modulo n favours no value by more than n / 2^64.
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -28,12 +29,9 @@ _BLOCK = 1 << 14
 REACH = {"htm": 18, "qtm": 22}
 
 
-def random_cubes(
-    planner: Planner, count: int, *, puzzle: str | None, metric: str | None, distance: int | None, seed: int | None,
-    threads: int,
-) -> Bytes:  # fmt: skip
+def random_cubes(planner: Planner, count: int, *, puzzle: str | None, **options: Any) -> Bytes:
     """Return an array with a cube's stickers in each row."""
-    made = random_blocks(planner, count, puzzle=puzzle, metric=metric, distance=distance, seed=seed, threads=threads)
+    made = random_blocks(planner, count, puzzle=puzzle, **options)
     try:
         cubes = np.empty((count, 6 * SIZES[puzzle or "3x3"] ** 2), np.uint8)
     except (MemoryError, ValueError):

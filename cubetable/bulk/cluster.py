@@ -14,7 +14,7 @@ from ..query.request import Request
 from ..solvers.plan import Planner
 from ..store.resources import format_size
 from .batches import Batch, Outcome
-from .scheduler import answer_in_order
+from .scheduler import Done, answer_in_order
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 1
@@ -54,22 +54,6 @@ def _explained() -> Iterator[None]:
         ) from None
 
 
-class _Job:
-    def __init__(self, future: Any, running: set[Any]) -> None:
-        self._future, self._running = future, running
-        running.add(future)
-
-    def add_done_callback(self, fn: Callable[[Any], object], /) -> None:
-        self._future.add_done_callback(fn)
-
-    def result(self) -> Batch:
-        with _explained():
-            batch: Batch = self._future.result()
-        self._running.discard(self._future)
-        self._future.release()
-        return batch
-
-
 class Cluster:
     # A task costs the scheduler some milliseconds.
     easy = 0.1
@@ -97,14 +81,22 @@ class Cluster:
     def expect(self, cubes: int) -> None:
         """Do nothing, since a task has one thread however few there are."""
 
-    def submit(self, cubes: list[Cube], hard: bool) -> _Job:
+    def submit(self, cubes: list[Cube], hard: bool, done: Done) -> None:
         from .worker import Task, work
 
         task = Task(self._tables, cubes, self._request, None if hard else self.time_limit)
         with _explained():
             if self._threads and not self._memory_checked and any(cube.puzzle == "3x3" for cube in cubes):
                 self._check_memory()
-            return _Job(self._client.submit(work, task, pure=False), self._running)
+            self._running.add(future := self._client.submit(work, task, pure=False))
+        future.add_done_callback(lambda _: done(lambda: self._collect(future)))
+
+    def _collect(self, future: Any) -> Batch:
+        with _explained():
+            batch: Batch = future.result()
+        self._running.discard(future)
+        future.release()
+        return batch
 
     def _check_memory(self) -> None:
         """Warn of a worker whose limit is too low. Dask counts mapped tables against it, though they are only cache."""

@@ -25,14 +25,8 @@ Tag = TypeVar("Tag")
 STRETCH = 256
 # Rows that may be read and not yet emitted, beyond a stretch for each slot: the room to work past one slow cube.
 WINDOW = 8 * STRETCH
-
-
-class Job(Protocol):
-    """What a standard future and a Dask future have in common."""
-
-    def add_done_callback(self, fn: Callable[[Any], object], /) -> None: ...
-
-    def result(self) -> Batch: ...
+# A pool calls this, from any thread, when a batch is over. The function that it passes returns the batch, or raises.
+Done = Callable[[Callable[[], Batch]], object]
 
 
 class Pool(Protocol):
@@ -41,15 +35,12 @@ class Pool(Protocol):
 
     def slots(self) -> int:
         """Return how many jobs to keep under way."""
-        ...
 
     def expect(self, cubes: int) -> None:
         """Learn how many cubes are waiting or under way."""
-        ...
 
-    def submit(self, cubes: list[Cube], hard: bool) -> Job:
+    def submit(self, cubes: list[Cube], hard: bool, done: Done) -> None:
         """Start on a batch, or on one hard cube, which has no time limit."""
-        ...
 
 
 def answer_in_order(
@@ -145,12 +136,11 @@ class _Run(Generic[Tag]):
 
     def _start(self, rows: list[tuple[int, Cube]], hard: bool) -> None:
         self.jobs += 1
-        job = self.pool.submit([cube for _, cube in rows], hard)
-        job.add_done_callback(lambda _: self.inbox.put((self._finish, (job, rows))))
+        self.pool.submit([cube for _, cube in rows], hard, lambda batch: self.inbox.put((self._finish, (batch, rows))))
 
-    def _finish(self, job: Job, rows: list[tuple[int, Cube]]) -> None:
+    def _finish(self, batch: Callable[[], Batch], rows: list[tuple[int, Cube]]) -> None:
         self.jobs -= 1
-        outcomes, seconds, stalled = job.result()
+        outcomes, seconds, stalled = batch()
         self.pace = 0.75 * self.pace + 0.25 * seconds / max(1, len(outcomes) + stalled)
         if stalled:
             self.hard.add(rows[len(outcomes)][0])

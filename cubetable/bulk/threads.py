@@ -4,13 +4,12 @@ Easy cubes are mostly Python, which threads cannot share, so they are answered o
 When there are fewer of them than cores, each gets several.
 """
 
-from concurrent.futures import Future
-
 from ..cube.state import Cube
 from ..parallel import Workers
 from ..query.request import Request
 from ..solvers.plan import Planner, is_hurried
 from .batches import Batch, answer_batch
+from .scheduler import Done
 
 
 class Threads:
@@ -29,12 +28,12 @@ class Threads:
     def expect(self, cubes: int) -> None:
         self._expected = cubes
 
-    def submit(self, cubes: list[Cube], hard: bool) -> "Future[Batch]":
+    def submit(self, cubes: list[Cube], hard: bool, done: Done) -> None:
         if hard:
-            return self._workers.submit(self._answer_hard, cubes)
-        job: Future[Batch] = Future()
-        job.set_result(answer_batch(self._planner, cubes, self._request._replace(threads=1), self.time_limit))
-        return job
+            self._workers.submit(self._answer_hard, cubes).add_done_callback(lambda future: done(future.result))
+        else:
+            batch = answer_batch(self._planner, cubes, self._request._replace(threads=1), self.time_limit)
+            done(lambda: batch)
 
     def close(self) -> None:
         self._workers.close()

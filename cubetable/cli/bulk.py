@@ -26,25 +26,22 @@ def query_file(
     *,
     solver: CommandSolver,
     request: Request,
-    puzzle: str | None,
-    format: str | None,
     goal: str | None,
     as_json: bool,
     output: Path | None,
     force: bool,
     resume: bool,
-    column: str | None,
-    encoding: str | None,
     scheduler: str | None,
+    **how_to_read: str | None,
 ) -> int:
     """Answer the file, and return the highest exit status of any row."""
     if output is None and (force or resume):
         raise usage(f"--{'force' if force else 'resume'} is about an output file: add --output")
+    reading = Reading(**how_to_read)
     if goal is not None:
         # A goal that no row could reach is one error, not one a row.
-        read_goal(_own_cube(goal, puzzle, format), goal, format=format)
+        read_goal(_own_cube(goal, reading.puzzle, reading.format), goal, format=reading.format)
     metrics = ", ".join(f"{solver.planner.metric(each, request.metric)} for {each}" for each in PUZZLES)
-    reading = Reading(puzzle, format, column, encoding)
     progress = FileProgress()
     with ExitStack() as stack:
         stream = open_input(path, stack)

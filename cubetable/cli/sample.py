@@ -2,11 +2,13 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ..cube.geometry import FACES
 from .common import metric_option, puzzle_option, tables_option, threads_option
+from .solver import CommandSolver
 
 
 @click.command("random")
@@ -17,15 +19,7 @@ from .common import metric_option, puzzle_option, tables_option, threads_option
 @click.option("--seed", type=click.IntRange(0), metavar="S", help="The same seed gives the same cubes.")
 @threads_option
 @tables_option
-def random_command(
-    puzzle: str | None,
-    metric: str | None,
-    count: int,
-    distance: int | None,
-    seed: int | None,
-    threads: int | None,
-    tables: Path | None,
-) -> None:
+def random_command(count: int, threads: int | None, tables: Path | None, **options: Any) -> None:
     """Write random cubes as stickers, one a line.
 
     Every solvable cube is equally likely. With --distance that holds only for the 2x2s: a 3x3 is then the end of a
@@ -39,11 +33,8 @@ def random_command(
     import numpy as np
     from tqdm import tqdm
 
-    from .solver import CommandSolver
-
-    solver = CommandSolver(tables, threads=threads)
-    blocks = solver.random_blocks(count, puzzle=puzzle, metric=metric, distance=distance, seed=seed)
-    symbols = np.frombuffer(b"01" if puzzle == "binary2x2" else FACES.encode(), np.uint8)
+    blocks = CommandSolver(tables, threads=threads).random_blocks(count, **options)
+    symbols = np.frombuffer(b"01" if options["puzzle"] == "binary2x2" else FACES.encode(), np.uint8)
     # Cubes that scroll past on a terminal are their own progress bar.
     with tqdm(total=count, unit="cube", leave=False, delay=1, disable=sys.stdout.isatty() or None) as bar:
         for cubes in blocks:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -29,14 +30,7 @@ Examples:
 @threads_option
 @click.option("--force", is_flag=True, help="Build a table again even if it is there and sound.")
 @tables_option
-def build_command(
-    names: tuple[str, ...],
-    metric: str | None,
-    memory: str | None,
-    threads: int | None,
-    force: bool,
-    tables: Path | None,
-) -> None:
+def build_command(threads: int | None, force: bool, tables: Path | None, **choice: Any) -> None:
     """Build tables, once.
 
     With no NAME: all 2x2 tables, k3 in both metrics, and 3x3-twophase.
@@ -44,7 +38,7 @@ def build_command(
     from ..tables.building import build_tables, choose_tables
 
     folder = tables_folder(tables)
-    build_tables(folder, choose_tables(names, metric, memory), threads or usable_cores(), force, notify)
+    build_tables(folder, choose_tables(**choice), threads or usable_cores(), force, notify)
     notify(f"The tables are in {folder}")
 
 

@@ -8,11 +8,11 @@ Permutations here are padded to 256 bytes, so that `b.translate(a)` is a followe
 """
 
 from functools import cache
-from math import isqrt, prod
+from math import isqrt
 
 from .geometry import Permutation
+from .legality import origins
 from .moves import permutations
-from .pieces import CORNER_FACES, EDGE_FACES, PIECE_BYTES, corner_slots, edge_slots
 
 _IDENTITY = bytes(range(256))
 
@@ -65,22 +65,6 @@ def _group(size: int, faces: int) -> _Level:
     return first
 
 
-def order(size: int, faces: int) -> int:
-    """Return how many cubes these faces can reach."""
-    levels = [_group(size, faces)]
-    while levels[-1].next is not None:
-        levels.append(levels[-1].next)
-    return prod(len(level.ways) for level in levels)
-
-
 def reachable(stickers: bytes, faces: int) -> bool:
     """Tell whether these faces alone can solve a 3x3 or a six-colour 2x2 whose every slot holds a real piece."""
-    size = isqrt(len(stickers) // 6)
-    kinds = [(corner_slots(size), CORNER_FACES)] + [(edge_slots(), EDGE_FACES)] * (size == 3)
-    permutation = bytearray(_IDENTITY)
-    for slots, colours in kinds:
-        for slot in slots:
-            piece = PIECE_BYTES[tuple(stickers[place] for place in slot)] & 15
-            for place in slot:
-                permutation[place] = slots[piece][colours[piece].index(stickers[place])]
-    return _group(size, faces).holds(bytes(permutation))
+    return _group(isqrt(len(stickers) // 6), faces).holds(origins(stickers) + _IDENTITY[len(stickers) :])

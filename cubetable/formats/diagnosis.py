@@ -65,7 +65,7 @@ class _Case:
         self.places = places
         self.area = len(stickers) // 6
         self.slots = slots(len(stickers))
-        self.progress = Counter(stickers)
+        self.totals = Counter(stickers)
 
     def slot(self, slot: Slot) -> str:
         faces = sorted((FACES[position // self.area] for position in slot), key="UDFBRL".index)
@@ -86,13 +86,13 @@ class _Case:
         return f"{self.sticker(position)} were {self.names[colour]}, not {self.names[self.stickers[position]]}"
 
     def counts(self) -> Finding | None:
-        wrong = {colour: count for colour, count in self.progress.most_common() if count != self.area}
-        if not wrong and len(self.progress) == 6:
+        wrong = {colour: count for colour, count in self.totals.most_common() if count != self.area}
+        if not wrong and len(self.totals) == 6:
             return None
         found = _listed(f"{count} of {self.names[colour]}" for colour, count in wrong.items())
-        if len(self.progress) != 6:
-            found += f", and {len(self.progress)} colour{'s' * (len(self.progress) > 1)} in all"
-        strays = [colour for colour, _ in self.progress.most_common()[6:]]
+        if len(self.totals) != 6:
+            found += f", and {len(self.totals)} colour{'s' * (len(self.totals) > 1)} in all"
+        strays = [colour for colour, _ in self.totals.most_common()[6:]]
         suspects = [position for position, colour in enumerate(self.stickers) if colour in strays]
         if not suspects and self.area == 9 and len(set(scheme := scheme_of(self.stickers))) == 6:
             suspects = [position for slot in self.unreal(rename(self.stickers, scheme)) for position in slot]
@@ -162,12 +162,12 @@ class _Case:
 
     def changes(self) -> list[tuple[int, int]]:
         """Return each position and colour that would make the cube legal."""
-        short = [colour for colour, count in self.progress.items() if count == self.area - 1]
+        short = [colour for colour, count in self.totals.items() if count == self.area - 1]
         return [
             (position, colour)
             for colour in short
             for position in sorted(range(len(self.stickers)), key=self.places.__getitem__)
-            if self.progress[self.stickers[position]] in (1, self.area + 1)
+            if self.totals[self.stickers[position]] in (1, self.area + 1)
             and legal(self.stickers[:position] + bytes([colour]) + self.stickers[position + 1 :])
         ]
 

@@ -10,6 +10,7 @@ from ..cube.geometry import FACES, Permutation, invert, permute
 from ..cube.moves import Moves, spell, turn
 from ..cube.state import is_solved
 from ..errors import InputError
+from ..formats.stickers import net_rows
 from .tokens import Cases, Fault, Output, quoted, whole_number
 
 LIMIT = 5
@@ -24,12 +25,7 @@ _MOVE_OF = {words: move for move, words in _WORDS.items()}
 _MOVE_LINES = {move: f"{number} {direction}\n" for move, (number, direction) in _WORDS.items()}
 
 _WIDTH = 54
-# The sticker numbers on each line of the net.
-_NET = [
-    [9 * FACES.index(face) + 3 * row + column for face in band for column in range(3)]
-    for band in ("U", "LFRB", "D")
-    for row in range(3)
-]
+_NET = net_rows(3)
 _TO_NET: Permutation = bytes(sticker for line in _NET for sticker in line)
 _FROM_NET = invert(_TO_NET)
 _CENTRES = _FROM_NET[4::9]

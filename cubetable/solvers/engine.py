@@ -25,7 +25,6 @@ class Search(Protocol):
 
         A longer one that is met on the way may be yielded too. It is kept if it is the best so far.
         """
-        ...
 
 
 class Engine(Protocol):
@@ -36,7 +35,6 @@ class Engine(Protocol):
 
         It does not end at the `deadline`, a time on the monotonic clock, but it yields close to it.
         """
-        ...
 
 
 class Plan(NamedTuple):

@@ -11,8 +11,7 @@ from ..errors import TableError
 from . import manifest
 from .manifest import MANIFEST, Part
 from .metadata import CorruptTable, TooNew
-from .progress import bar
-from .resources import require_room
+from .resources import bar, require_room
 from .sources import Server, Unavailable, source_at
 from .spec import Spec
 from .table import BLOCK, Progress

@@ -12,7 +12,7 @@ from ..errors import TableError, usage
 from . import manifest
 from .manifest import MANIFEST, SUMS, Entry, Manifest, Part
 from .metadata import CorruptTable, TooNew
-from .progress import bar
+from .resources import bar
 from .spec import Spec
 from .table import Progress, Table, open_table
 

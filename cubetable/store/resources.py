@@ -1,7 +1,7 @@
-"""How much memory and disk there is, so that a job too large is refused before it starts."""
+"""Memory and disk: how much there is, so that a job too large is refused before it starts, and showing sizes."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import TableError
@@ -49,6 +49,15 @@ def format_size(size: int) -> str:
     import humanfriendly
 
     return humanfriendly.format_size(size)
+
+
+@contextmanager
+def bar(label: str, total: int) -> Iterator[Callable[[int], object]]:
+    """Draw the progress of a job in bytes on standard error, if that is a terminal."""
+    from tqdm import tqdm
+
+    with tqdm(desc=label, total=total, unit="B", unit_scale=True, leave=False, disable=None) as drawn:
+        yield drawn.update
 
 
 def require_room(folder: Path, what: str, disk: int, memory: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import TableError
 from ..store.folder import command, is_present, table_path
 from ..store.metadata import CorruptTable
-from ..store.progress import bar
+from ..store.resources import bar
 from ..store.table import Table, open_table
 from .kinds import KINDS, SPECS, find_spec, load, spec_of, standard_names, with_companions
 

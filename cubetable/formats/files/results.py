@@ -53,13 +53,11 @@ class Layout(Protocol):
 
     def header(self, rows: int) -> bytes:
         """Return what opens a file of so many rows. Its length is the same for all."""
-        ...
 
     def record(self, row: Row, outcome: Answer | CubetableError) -> bytes: ...
 
     def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
         """Yield each further whole record's size, `line` and `length`. ValueError or LookupError if not ours."""
-        ...
 
 
 class JsonLines:

@@ -16,7 +16,7 @@ from .text import may_be_piece, read_text
 
 HEAD = 100  # lines in which a header is looked for
 # How long a silent pipe is waited for, when the lines so far could be a title, or the top of a net.
-PATIENCE = 0.5
+PIPE_WAIT = 0.5
 NPY = b"\x93NUMPY"
 
 
@@ -69,10 +69,8 @@ def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Ca
     filled = [text for text in head if not is_blank(text)]
     whole = len(head) < HEAD
     if sum("\0" in text for text in head) * 2 > len(head) or start.startswith((b"PK\3\4", b"\x1f\x8b")):
-        raise InputError(
-            "syntax",
-            "this file is not text: unpack it, or save it as CSV. If it is UTF-16, pass --encoding utf-16",
-        )
+        message = "this file is not text: unpack it, or save it as CSV. If it is UTF-16, pass --encoding utf-16"
+        raise InputError("syntax", message)
     if filled and DOCUMENT.match(filled[0]):
         return read_document(lines, reading)
     if any(map(_is_object, filled[:2])) and not reading.is_cube(filled[0]):
@@ -92,7 +90,7 @@ def _head(lines: Lines, reading: Reading) -> list[str]:
         head.append(text)
         if time_limit is None and not is_blank(text):
             alone = _is_object(text) or (reading.is_cube(text) and not may_be_piece(text))
-            time_limit = 0 if alone else PATIENCE
+            time_limit = 0 if alone else PIPE_WAIT
     return head
 
 
