@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from threading import Event
 from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from .errors import CubetableError, with_keywords
@@ -17,6 +16,8 @@ from .solvers.plan import Planner
 from .store.folder import tables_folder
 
 if TYPE_CHECKING:
+    from threading import Event
+
     import numpy as np
     from numpy.typing import NDArray
 
@@ -51,7 +52,7 @@ class _Solve(_Counting, total=False):
     auf: bool
     on_improve: Callable[[Answer], object] | None
     on_progress: Callable[[int, float], object] | None
-    cancel: Event | None
+    cancel: "Event | None"
 
 
 class _SharedSolve(_Solve, _Setup): ...
@@ -65,7 +66,7 @@ class _SharedDistances(_SharedBounds, total=False):
     max_depth: int | None
     timeout: float | None
     client: object
-    cancel: Event | None
+    cancel: "Event | None"
 
 
 class _SharedRandom(_Counting, _Setup, total=False):
@@ -144,7 +145,7 @@ class Solver:
         auf: bool = False,
         on_improve: Callable[[Answer], object] | None = None,
         on_progress: Callable[[int, float], object] | None = None,
-        cancel: Event | None = None,
+        cancel: "Event | None" = None,
     ) -> Answer:
         """Find a shortest solution of the cube. The keywords are the flags of `cubetable query`, and three more.
 
@@ -186,7 +187,7 @@ class Solver:
         max_depth: int | None = None,
         timeout: float | None = None,
         client: object = None,
-        cancel: Event | None = None,
+        cancel: "Event | None" = None,
     ) -> "Bytes":
         """Find the distance of each row of an array, or each text of a list: 255 if impossible, 254 if not known.
 

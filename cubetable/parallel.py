@@ -1,15 +1,19 @@
-"""The one way to share work among threads, and to stop it. NumPy and the kernel release the GIL, so threads do."""
+"""The one way to share work among threads, and to stop it. NumPy and the kernel release the GIL.
+
+The standard thread modules take longer to import than an easy cube takes to solve, so they are imported late.
+"""
 
 import os
 import sys
+from _thread import allocate_lock
 from collections.abc import Callable, Sequence
-from threading import Event, Lock
 from typing import TYPE_CHECKING, TypeVar
 
 from .errors import Stopped
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
+    from threading import Event
 
 _Item = TypeVar("_Item")
 _WAKE = 0.1  # seconds: on Windows, Ctrl-C does not end an endless wait
@@ -32,13 +36,15 @@ class Workers:
     """
 
     def __init__(self, threads: int) -> None:
+        from threading import Event
+
         self.stop = Event()
         self._threads = threads
         self._pool: ThreadPoolExecutor | None = None
 
     def submit(self, work: Callable[..., _Item], *arguments: object) -> "Future[_Item]":
         if self._pool is None:
-            from concurrent.futures import ThreadPoolExecutor  # slower to import than an easy cube is to solve
+            from concurrent.futures import ThreadPoolExecutor
 
             self._pool = ThreadPoolExecutor(self._threads)
         return self._pool.submit(work, *arguments)
@@ -51,7 +57,7 @@ class Workers:
 
 
 def share_out(
-    work: Callable[[_Item, Event], object],
+    work: "Callable[[_Item, Event], object]",
     items: Sequence[_Item],
     threads: int,
     progress: Callable[[float], object] = lambda share: None,
@@ -61,7 +67,7 @@ def share_out(
     Items are begun in order, so of several errors the earliest item's is raised, whatever the timing.
     `progress` is told the share of the items that are done, in the caller's thread.
     """
-    workers, lock = Workers(threads), Lock()
+    workers, lock = Workers(threads), allocate_lock()
     waiting = iter(range(len(items)))
     done: list[int] = []
     errors: dict[int, BaseException] = {}

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic
 from typing import Any
 
@@ -35,8 +35,12 @@ def connect(address: str) -> Iterator[Any]:
             "cluster",
             f"cannot reach a Dask scheduler at {address} ({error}): give the address that `dask scheduler` prints",
         ) from None
-    with client:
-        yield client
+    with ExitStack() as stack:
+        # Dask logs a lost scheduler with a traceback. Our own error says it in a line.
+        log = logging.getLogger("distributed.client")
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
+        yield stack.enter_context(client)
 
 
 @contextmanager

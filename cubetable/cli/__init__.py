@@ -1,5 +1,7 @@
 """The `cubetable` command. Each subcommand is the object `NAME_command` of a module, imported only when it is run."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -54,3 +56,4 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="cubetable")
 def main() -> None:
     """Provably shortest solutions for the 3x3, the 2x2 and the two-colour 2x2."""
+    atexit.register(gc.freeze)  # or Python's last search for garbage takes longer than most queries

@@ -1,14 +1,16 @@
 """What a query asks for, checked once, whatever the cube."""
 
 from collections.abc import Callable
-from threading import Event
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..cube.geometry import FACES
 from ..cube.metrics import metric_named
 from ..cube.moves import ALL_FACES, CUBE2_FACES
 from ..errors import Stopped, usage
 from .answer import Answer
+
+if TYPE_CHECKING:
+    from threading import Event
 
 MAX_PLUS = 10
 MAX_THREADS = 1024
@@ -30,7 +32,7 @@ class Request(NamedTuple):
     on_improve: Callable[[Answer], object] | None = None
     # Called many times a second with the length being searched, and the share that is done. It may raise `Stopped`.
     on_progress: Callable[[int, float], object] | None = None
-    cancel: Event | None = None
+    cancel: "Event | None" = None
 
     @property
     def lists(self) -> bool:

@@ -52,6 +52,7 @@ class Table:
         self._files: dict[str, int] = {}
         self._maps: dict[str, list[mmap.mmap]] = {}
         self._lock = allocate_lock()
+        self._path = table_path(folder, spec.name)
         self.folder = folder
         self.spec = spec
         self.attributes: Attributes = {}
@@ -95,9 +96,8 @@ class Table:
                 yield window
 
     def _open(self, file: str) -> int:
-        path = f"{table_path(self.folder, self.spec.name)}/{file}"
         try:
-            self._files[file] = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+            self._files[file] = os.open(f"{self._path}/{file}", os.O_RDONLY | getattr(os, "O_BINARY", 0))
         except (FileNotFoundError, NotADirectoryError):
             raise CorruptTable(f"{file} is missing") from None
         return self._files[file]
@@ -154,9 +154,7 @@ class Table:
             swapping = os.path.lexists(bookkeeping(self.folder) / f"{name}.work" / "old")
             return swapping or is_present(self.folder, name)
         try:
-            return not os.path.samestat(
-                os.fstat(self._files[METADATA]), os.stat(table_path(self.folder, name) / METADATA)
-            )
+            return not os.path.samestat(os.fstat(self._files[METADATA]), os.stat(self._path / METADATA))
         except OSError:
             return True
 

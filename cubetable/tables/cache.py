@@ -1,8 +1,8 @@
 """The open tables of one folder."""
 
+from _thread import LockType, allocate_lock
 from collections.abc import Callable
 from pathlib import Path
-from threading import Lock
 
 from ..parallel import usable_cores
 from ..store.folder import is_present, tables_folder
@@ -24,7 +24,7 @@ class TableCache:
         self.builds = build
         self.notify = notify or (lambda text: None)
         self._open: dict[str, Table] = {}
-        self._locks: dict[str, Lock] = {}
+        self._locks: dict[str, LockType] = {}
 
     def has(self, name: str) -> bool:
         """Tell whether the table can be opened without building it."""
@@ -32,7 +32,7 @@ class TableCache:
 
     def open(self, name: str) -> Table:
         """Return the table. One that is missing is built first, if its kind and this cache allow that."""
-        with self._locks.setdefault(name, Lock()):
+        with self._locks.setdefault(name, allocate_lock()):
             if table := self._open.get(name):
                 return table
             spec = spec_of(name)

@@ -1,6 +1,7 @@
 """A real Dask scheduler and real worker processes, all on loopback."""
 
 import json
+import logging
 import os
 import random
 import signal
@@ -114,6 +115,13 @@ def test_a_worker_without_tables_says_how_to_get_them(client, run, tmp_path):
     assert (result.exit_code, result.stdout, list(tmp_path.iterdir())) == (3, "", [])
     assert "on the worker at" in result.stderr
     assert "cubetable build" in result.stderr
+
+
+def test_dasks_own_log_is_quiet_only_while_the_command_is_connected(client):
+    log = logging.getLogger("distributed.client")
+    with cluster.connect(client.scheduler.address):
+        assert not log.isEnabledFor(logging.ERROR)
+    assert log.isEnabledFor(logging.ERROR)
 
 
 def test_no_scheduler(monkeypatch):
