@@ -10,7 +10,7 @@ from setuptools import Extension, setup
 KERNEL = Path("cubetable/_kernel")
 # Each module of `cubetable._kernel`, and its sources.
 MODULES = {
-    "_native": "shared/*.c frontier/*.c near/*.c search/*.c twophase/*.c",
+    "_native": "shared/*.c frontier/*.c join/*.c near/*.c search/*.c twophase/*.c",
     "_stickers": "stickers/*.c",
 }
 FLAGS = ["/std:c11", "/O2"] if sys.platform == "win32" else ["-std=c11", "-O3", "-fvisibility=hidden"]

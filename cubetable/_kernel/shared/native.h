@@ -7,14 +7,15 @@
 
 const Backend *backend_named(const char *name);
 
-/* Tables of either kind, and the buffers that they point into. The capsule's name says which kind. */
+/* Tables of one kind, and the buffers that they point into. The capsule's name says which kind. */
 typedef struct {
     const Backend *backend;
     Views views;
     OptimalTables optimal;
     PhaseTables phases;
+    JoinTables join;
 } HeldTables;
 
 PyObject *new_tables(const char *name, HeldTables **held);
 
-extern PyMethodDef FRONTIER_FUNCTIONS[], NEAR_FUNCTIONS[], SEARCH_FUNCTIONS[], TWOPHASE_FUNCTIONS[];
+extern PyMethodDef FRONTIER_FUNCTIONS[], JOIN_FUNCTIONS[], NEAR_FUNCTIONS[], SEARCH_FUNCTIONS[], TWOPHASE_FUNCTIONS[];

@@ -64,6 +64,12 @@ INLINE bool shared_replace(uint64_t *at, uint64_t old, uint64_t value) {
 }
 #endif
 
+INLINE unsigned count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return (unsigned)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
 INLINE uint64_t read_word(const void *at) {
     uint64_t word;
     memcpy(&word, at, sizeof word);

@@ -1,0 +1,89 @@
+/* The interface of keys.h, on 32 patterns or 8 keys at a time. */
+#pragma once
+
+INLINE __m128i load_half(const uint8_t *bytes) { return _mm_loadu_si128((const __m128i *)(const void *)bytes); }
+INLINE __m256i load_twice(const uint8_t *bytes) { return _mm256_broadcastsi128_si256(load_half(bytes)); }
+INLINE __m256i load_words(const uint32_t *words) { return load((const uint8_t *)words); }
+INLINE __m256i every_word(uint32_t word) { return _mm256_set1_epi32((int)word); }
+
+INLINE void make_keys(const Landing *landing, uint32_t *keys) {
+    const Unfolding *unfolding = landing->unfolding;
+    __m128i origins = _mm_shuffle_epi8(load_half(unfolding->origins), load_half(landing->view->inverse_edges));
+    uint32_t planes[16], shifts[16];
+    for (unsigned half = 0; half < 16; half += 8, origins = _mm_srli_si128(origins, 8)) {
+        __m256i wide = _mm256_cvtepu8_epi32(origins);
+        store((uint8_t *)(planes + half), _mm256_mullo_epi32(_mm256_srli_epi32(wide, 1), every_word(landing->size)));
+        store((uint8_t *)(shifts + half), _mm256_slli_epi32(both(wide, every_word(1)), 2));
+    }
+    const __m256i values[3] = {load_twice(unfolding->values[0]), load_twice(unfolding->values[1]),
+                               load_twice(unfolding->values[2])};
+    const __m256i sixth_values = shuffle(load_twice(landing->sixth_values), load_twice(landing->unfolded_sixths));
+    const __m256i flips = every_word(landing->view->flips);
+    const uint32_t size = landing->size, skip_from = landing->skip_from, skipped = landing->skip_to - skip_from;
+    const size_t sixths = (size_t)(PLANES - 1) * size;
+
+    /* The runs before the skipped patterns, and then those after them, which write over the excess. */
+    const uint32_t before = (skip_from + KEY_RUN - 1) / KEY_RUN * KEY_RUN;
+    for (uint32_t run = 0; run < before + size - landing->skip_to; run += KEY_RUN) {
+        uint32_t written = run < before ? run : run - before + skip_from;
+        const uint8_t *digits = landing->digits + (run < before ? run : written + skipped);
+/* The shuffle reads only a low nibble and the top bit, which no digit reaches. */
+#define DIGIT(slot) shuffle(values[(slot) % 3], _mm256_srlv_epi32(load(digits + planes[slot]), every_word(shifts[slot])))
+        __m256i a = add(add(DIGIT(0), DIGIT(1)), DIGIT(2)), b = add(add(DIGIT(3), DIGIT(4)), DIGIT(5));
+        __m256i c = add(add(DIGIT(6), DIGIT(7)), DIGIT(8));
+        __m256i d = add(add(DIGIT(9), DIGIT(10)), shuffle(sixth_values, load(digits + sixths)));
+#undef DIGIT
+        __m256i ab[2] = {_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)};
+        __m256i cd[2] = {_mm256_unpacklo_epi8(c, d), _mm256_unpackhi_epi8(c, d)};
+        for (unsigned half = 0; half < 2; half++) {
+            __m256i low = _mm256_xor_si256(_mm256_unpacklo_epi16(ab[half], cd[half]), flips);
+            __m256i high = _mm256_xor_si256(_mm256_unpackhi_epi16(ab[half], cd[half]), flips);
+            store((uint8_t *)(keys + written + 8 * half), _mm256_permute2x128_si256(low, high, 0x20));
+            store((uint8_t *)(keys + written + 8 * half + 16), _mm256_permute2x128_si256(low, high, 0x31));
+        }
+    }
+}
+
+INLINE void find_words(const uint32_t *keys, uint32_t words, uint32_t *places) {
+    for (unsigned i = 0; i < KEY_RUN; i += 8) {
+        __m256i hashes = _mm256_mullo_epi32(load_words(keys + i), every_word(COARSE_FACTOR));
+        __m256i even = _mm256_mul_epu32(hashes, every_word(words));
+        __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(hashes, 32), every_word(words));
+        store((uint8_t *)(places + i), _mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA));
+    }
+}
+
+INLINE __m256i coarse_matches(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
+#if GATHER
+    __m256i words = _mm256_i32gather_epi32((const int *)row, load_words(places), 4);
+#else
+#define WORD(i) every_word(row[places[i]])
+#define PAIR(i, mask) _mm256_blend_epi32(WORD(i), WORD(i + 1), mask)
+    __m256i words = _mm256_blend_epi32(_mm256_blend_epi32(PAIR(0, 0x02), PAIR(2, 0x08), 0x0C),
+                                       _mm256_blend_epi32(PAIR(4, 0x20), PAIR(6, 0x80), 0xC0), 0xF0);
+#undef PAIR
+#undef WORD
+#endif
+    __m256i bits = shuffle(_mm256_set1_epi64x((long long)0x8040201008040201), both(load_words(keys), lanes(7, 7)));
+    return _mm256_cmpeq_epi32(both(words, bits), bits);
+}
+
+INLINE uint32_t coarse_passes(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
+    uint32_t passes = 0;
+    for (unsigned i = 0; i < KEY_RUN; i += 8)
+        passes |= (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(coarse_matches(keys + i, row, places + i))) << i;
+    return passes;
+}
+
+INLINE __m256i fine_bits(uint32_t hash) {
+    __m256i shifts = _mm256_srli_epi32(_mm256_mullo_epi32(every_word(hash), load_words(FINE_FACTORS)), 27);
+    return _mm256_sllv_epi32(every_word(1), shifts);
+}
+
+INLINE bool fine_holds(const FineBlock *block, uint32_t hash) {
+    return _mm256_testc_si256(load_words(block->words), fine_bits(hash));
+}
+
+INLINE void fine_add(FineBlock *block, uint32_t hash) {
+    store((uint8_t *)block, _mm256_or_si256(load_words(block->words), fine_bits(hash)));
+}
