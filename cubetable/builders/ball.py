@@ -41,7 +41,7 @@ class BallBuilder:
         geometry = {"unfoldings": sixths.unfoldings(), "sixths": sixths.sixths(), "samples": sixths.samples()}
         self.arrays: dict[str, NDArray[Any]] = {"rows": rows} | sources(half_cost, longest) | geometry
         arrays = rows, b"", b"", *list(self.arrays.values())[1:]
-        tables = _native.join_tables(_native.BEST_BACKEND, tuple(lookups().values()), arrays)
+        tables = _native.join_tables(_native.BEST_JOIN_BACKEND, tuple(lookups().values()), arrays)
         self._sweep = _native.sweep_new(tables, [(SOLVED, *each) for each in prefixes(radius, longest, half_cost)], 0)
         counts = np.empty(len(rows), np.uint64)
         _native.fill_rows(self._sweep, 0, counts)

@@ -21,7 +21,7 @@ Sequences = NDArray[np.uint64]
 PLANES = 7  # twelve edge digits and the sixth, two to a byte
 ENDINGS = 10
 _MIXED = ENDINGS - 1  # the ending of no moves, and of a pattern whose sequences end in several ways
-_KEY_RUN = 32  # the kernel reads up to so many digits past the end
+_KEY_RUN = 64  # the kernel reads up to so many digits past the end
 _LIST = np.dtype([("first", "<u4"), ("starts", "<u2", ENDINGS + 1), ("shape", "<u2"), ("unused", "<u2", 2)])
 
 
@@ -94,7 +94,7 @@ def _digits(keys: NDArray[np.uint32], counts: Values) -> NDArray[np.uint8]:
 def _group(layer: Layer) -> tuple[NDArray[Any], NDArray[np.uint8], Values, Sequences]:
     """Sort a layer by class, ending and key. Return its lists, digits, each pattern's count, and the sequences."""
     keys = np.empty(len(layer.rows), np.uint32)
-    _native.sequence_keys(_native.BEST_BACKEND, tuple(lookups().values()), sixths(), layer.sequences, keys)
+    _native.sequence_keys(_native.BEST_JOIN_BACKEND, tuple(lookups().values()), sixths(), layer.sequences, keys)
     # One word holds the class, the key's 32 bits and the place within the class, and so sorts far quicker.
     starts = np.searchsorted(layer.rows, np.arange(len(shapes()[1])))[layer.rows]
     words = np.sort((layer.rows.astype(np.uint64) << 32 | keys) << 20 | (np.arange(len(keys)) - starts).view(np.uint64))

@@ -5,13 +5,15 @@ static const char TABLES[] = "cubetable.JoinTables", SWEEP[] = "cubetable.Sweep"
 
 typedef struct {
     PyObject *owner; /* of the tables */
-    const Backend *backend;
     Sweep sweep;
     View *views;
-    unsigned view_count; /* of each start */
     unsigned threads;
     JoinWorker *workers[];
 } HeldSweep;
+
+static const JoinBackend *join_backend_named(const char *name) {
+    return require(join_backend(name) != NULL, "this CPU has no such backend") ? join_backend(name) : NULL;
+}
 
 /* A buffer of whole items, whose number is written to `count`. */
 static void *borrow_items(Views *views, PyObject *object, const char *name, size_t unit, size_t *count, int flags) {
@@ -22,7 +24,8 @@ static void *borrow_items(Views *views, PyObject *object, const char *name, size
 }
 
 /* That every row and list lies within its arrays. What they hold is vouched for by the table's hashes. */
-static bool lie_within(const JoinTables *t, size_t words, size_t blocks, size_t digits, size_t firsts, size_t sequences) {
+static bool lie_within(const JoinTables *t, size_t words, size_t blocks, size_t digits, size_t firsts,
+                       size_t sequences) {
     bool fit = firsts > 0 && t->first_sequences[firsts - 1] <= sequences && digits >= PLANES * (firsts - 1) + KEY_RUN;
     for (const BallRow *row = t->rows; fit && words && row < t->rows + CORNER_CLASSES; row++)
         fit = row->coarse_words && row->coarse_start + (size_t)row->coarse_words <= words && row->fine_blocks &&
@@ -45,7 +48,7 @@ static PyObject *join_tables(PyObject *Py_UNUSED(module), PyObject *args) {
     size_t words, blocks, lengths, digit_count, first_count, sequence_count;
     if (PyArg_ParseTuple(args, "sO(OOOOOOOOOO)", &name, &lookups, &rows, &coarse, &fine, &lists, &digits, &firsts,
                          &sequences, &unfoldings, &sixths, &samples) &&
-        (held->backend = backend_named(name)) != NULL && borrow_lookups(views, lookups, &t->lookups)) {
+        (t->backend = join_backend_named(name)) != NULL && borrow_lookups(views, lookups, &t->lookups)) {
         t->rows = borrow_exactly(views, rows, "rows", CORNER_CLASSES * sizeof(BallRow), 8);
         t->coarse = borrow_items(views, coarse, "coarse", sizeof(uint32_t), &words, PyBUF_SIMPLE);
         t->fine = borrow_items(views, fine, "fine", sizeof(FineBlock), &blocks, PyBUF_SIMPLE);
@@ -70,7 +73,7 @@ static PyObject *sequence_keys(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *lookups, *sixths, *source, *target;
     const char *name;
     if (!PyArg_ParseTuple(args, "sOOOO", &name, &lookups, &sixths, &source, &target)) return NULL;
-    const Backend *backend = backend_named(name);
+    const JoinBackend *backend = join_backend_named(name);
     if (!backend) return NULL;
     Views views = {.count = 0};
     JoinTables tables = {.coarse = NULL};
@@ -125,17 +128,16 @@ static PyObject *sweep_new(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!capsule) return NULL;
     HeldSweep *held = memory;
     held->owner = Py_NewRef(owner);
-    held->backend = tables->backend;
     held->threads = threads;
-    held->view_count = threads ? SYMMETRIES : 1;
+    const unsigned views = threads ? SYMMETRIES : 1;
     held->sweep = (Sweep){.tables = &tables->join, .starts = PyMem_Calloc(count, sizeof(JoinStart))};
-    held->views = PyMem_Calloc(count * held->view_count, sizeof(View));
+    held->views = PyMem_Calloc(count * views, sizeof(View));
     if (!held->sweep.starts || !held->views) PyErr_NoMemory();
     for (size_t i = 0; i < count && !PyErr_Occurred(); i++) {
         JoinStart *start = held->sweep.starts + i;
         if (!read_start(PyList_GetItem(starts, (Py_ssize_t)i), &tables->join, start)) break;
-        start->views = held->views + i * held->view_count;
-        held->backend->prepare_start(&tables->join, start, held->view_count);
+        start->views = held->views + i * views;
+        held->sweep.tables->backend->prepare_start(&tables->join, start, views);
         held->sweep.patterns += start->patterns;
         held->sweep.start_count++;
     }
@@ -158,7 +160,7 @@ static PyObject *sweep_run(PyObject *Py_UNUSED(module), PyObject *args) {
     worker->wanted = wanted;
     worker->probes = worker->checks = worker->finalist_count = 0;
     Py_BEGIN_ALLOW_THREADS
-    finished = held->backend->run_sweep(&held->sweep, worker, seconds);
+    finished = held->sweep.tables->backend->run_sweep(&held->sweep, worker, seconds);
     Py_END_ALLOW_THREADS
     worker->busy = false;
     if (worker->out_of_memory) return PyErr_NoMemory();
@@ -198,7 +200,8 @@ static PyObject *fill_rows(PyObject *Py_UNUSED(module), PyObject *args) {
             const BallRow *row = rows + first + i;
             if (coarse) memset(coarse, 0, row->coarse_words * sizeof *coarse);
             if (coarse) memset(fine, 0, row->fine_blocks * sizeof *fine);
-            counts[i] = held->backend->fill_row(&held->sweep, (unsigned)(first + i), worker->keys, coarse, fine);
+            counts[i] =
+                held->sweep.tables->backend->fill_row(&held->sweep, (unsigned)(first + i), worker->keys, coarse, fine);
             if (coarse) coarse += row->coarse_words, fine += row->fine_blocks;
         }
         Py_END_ALLOW_THREADS

@@ -12,7 +12,7 @@ enum {
     LONGEST_SOURCE = 8,   /* a sequence is one 64-bit word */
     LONGEST_LIST = 65535, /* of patterns */
     LONGEST_PREFIX = 16,
-    KEY_RUN = 32, /* keys are made this many at a time, so reading and writing run over by fewer than that */
+    KEY_RUN = 64, /* keys are made this many at a time, so reading and writing run over by fewer than that */
 };
 
 /* Which solutions a sweep looks for: those of its own length, and those with a half turn more in the middle. */
@@ -43,7 +43,10 @@ typedef struct {
     uint32_t words[8];
 } FineBlock;
 
+typedef struct JoinBackend JoinBackend;
+
 typedef struct {
+    const JoinBackend *backend;
     Lookups lookups;
     const BallRow *rows;
     uint32_t *coarse; /* written only by a build */
@@ -104,23 +107,30 @@ typedef struct {
     uint8_t longer, length, moves[12];
 } JoinPath;
 
+/* A key that passed the coarse filter: its fine_hash(), and which of the keys of its row and start it is. */
 typedef struct {
-    uint32_t hash, place; /* its fine_hash(), and which of the keys of its row and start it is */
+    uint32_t hash, place;
 } Survivor;
 
-enum { KEY_BATCH = 512, SURVIVOR_BATCH = 1024, HIT_BATCH = 128, CANDIDATE_BATCH = 128, FINALIST_BATCH = 256 };
+/* Where a candidate came from: a hit, one of its sequences, and the face of a half turn after it, or FACES. */
+typedef struct {
+    uint32_t sequence;
+    uint16_t hit, face;
+} Origin;
+
+enum { KEY_BATCH = 512, SURVIVOR_BATCH = 1024, HIT_BATCH = 256, CANDIDATE_BATCH = 256, FINALIST_BATCH = 256 };
 
 typedef struct {
     uint32_t keys[KEY_BATCH + LONGEST_LIST + 1 + 4 * KEY_RUN];
     Survivor survivors[SURVIVOR_BATCH + KEY_BATCH + LONGEST_LIST + 1];
     Hit hits[HIT_BATCH];
     uint8_t candidates[CANDIDATE_BATCH + FACES][CUBE_BYTES];
-    JoinPath candidate_paths[CANDIDATE_BATCH + FACES];
-    unsigned hit_count, candidate_count, wanted;
+    Origin origins[CANDIDATE_BATCH + FACES];
+    unsigned hit_count, wanted;
 
-    bool begun, busy, out_of_memory;
-    unsigned row, next_row, start;
-    const uint8_t *streamed, *stream_end; /* what is left to prefetch of the next row */
+    bool busy, out_of_memory;
+    uint64_t row;   /* in hand */
+    unsigned start; /* the next to probe it with */
 
     /* What one run gives back. */
     uint8_t (*finalists)[CUBE_BYTES];
@@ -128,6 +138,22 @@ typedef struct {
     size_t finalist_count, finalist_capacity;
     uint64_t probes, checks;
 } JoinWorker;
+
+struct JoinBackend {
+    const char *name;
+    void (*find_keys)(const JoinTables *tables, const uint64_t *sequences, uint32_t *keys, size_t count);
+    void (*prepare_start)(const JoinTables *tables, JoinStart *start, unsigned views);
+    uint64_t (*fill_row)(const Sweep *sweep, unsigned row, uint32_t *keys, uint32_t *coarse, FineBlock *fine);
+    bool (*run_sweep)(Sweep *sweep, JoinWorker *worker, double seconds);
+};
+
+#define JOIN_BACKEND(name) \
+    { name, find_keys, prepare_start, fill_row, run_sweep }
+
+extern const JoinBackend PORTABLE_JOIN, VECTOR_JOIN, AVX512_JOIN;
+
+/* The backend of this name, or NULL if this CPU cannot run it. With no name, the quickest that it can. */
+const JoinBackend *join_backend(const char *name);
 
 JoinWorker *join_worker_new(void);
 void join_worker_free(JoinWorker *worker);

@@ -7,7 +7,7 @@
  *
  *   void make_keys(landing, keys)              of the landing's kept patterns, in order
  *   void find_words(keys, words, places)       coarse_place() of KEY_RUN keys
- *   uint32_t coarse_passes(keys, row, places)  for KEY_RUN keys, a bit each: whether the word has coarse_bits()
+ *   uint64_t coarse_passes(keys, row, places)  for KEY_RUN keys, a bit each: whether the word has coarse_bits()
  *   bool fine_holds(block, key), void fine_add(block, key)
  */
 #pragma once
@@ -71,7 +71,9 @@ INLINE uint32_t key_of(const JoinTables *tables, Cube cube) {
     return key + ((uint32_t)digit_value(sixth_of(tables, cube), 2) << 24);
 }
 
-#if defined(BACKEND_AVX2)
+#if defined(BACKEND_AVX512)
+#include "keys_avx512.h"
+#elif defined(BACKEND_AVX2)
 #include "keys_avx2.h"
 #elif defined(BACKEND_NEON)
 #include "keys_neon.h"

@@ -1,10 +1,7 @@
 /* The interface of keys.h, on 32 patterns or 8 keys at a time. */
 #pragma once
 
-INLINE __m128i load_half(const uint8_t *bytes) { return _mm_loadu_si128((const __m128i *)(const void *)bytes); }
-INLINE __m256i load_twice(const uint8_t *bytes) { return _mm256_broadcastsi128_si256(load_half(bytes)); }
-INLINE __m256i load_words(const uint32_t *words) { return load((const uint8_t *)words); }
-INLINE __m256i every_word(uint32_t word) { return _mm256_set1_epi32((int)word); }
+#include "fine_avx2.h"
 
 INLINE void make_keys(const Landing *landing, uint32_t *keys) {
     const Unfolding *unfolding = landing->unfolding;
@@ -15,6 +12,7 @@ INLINE void make_keys(const Landing *landing, uint32_t *keys) {
         store((uint8_t *)(planes + half), _mm256_mullo_epi32(_mm256_srli_epi32(wide, 1), every_word(landing->size)));
         store((uint8_t *)(shifts + half), _mm256_slli_epi32(both(wide, every_word(1)), 2));
     }
+    keep_in_memory(planes), keep_in_memory(shifts);
     const __m256i values[3] = {load_twice(unfolding->values[0]), load_twice(unfolding->values[1]),
                                load_twice(unfolding->values[2])};
     const __m256i sixth_values = shuffle(load_twice(landing->sixth_values), load_twice(landing->unfolded_sixths));
@@ -23,12 +21,13 @@ INLINE void make_keys(const Landing *landing, uint32_t *keys) {
     const size_t sixths = (size_t)(PLANES - 1) * size;
 
     /* The runs before the skipped patterns, and then those after them, which write over the excess. */
-    const uint32_t before = (skip_from + KEY_RUN - 1) / KEY_RUN * KEY_RUN;
-    for (uint32_t run = 0; run < before + size - landing->skip_to; run += KEY_RUN) {
+    const uint32_t before = (skip_from + 31) / 32 * 32;
+    for (uint32_t run = 0; run < before + size - landing->skip_to; run += 32) {
         uint32_t written = run < before ? run : run - before + skip_from;
         const uint8_t *digits = landing->digits + (run < before ? run : written + skipped);
 /* The shuffle reads only a low nibble and the top bit, which no digit reaches. */
-#define DIGIT(slot) shuffle(values[(slot) % 3], _mm256_srlv_epi32(load(digits + planes[slot]), every_word(shifts[slot])))
+#define DIGIT(slot) \
+    shuffle(values[(slot) % 3], _mm256_srlv_epi32(load(digits + planes[slot]), every_word(shifts[slot])))
         __m256i a = add(add(DIGIT(0), DIGIT(1)), DIGIT(2)), b = add(add(DIGIT(3), DIGIT(4)), DIGIT(5));
         __m256i c = add(add(DIGIT(6), DIGIT(7)), DIGIT(8));
         __m256i d = add(add(DIGIT(9), DIGIT(10)), shuffle(sixth_values, load(digits + sixths)));
@@ -54,36 +53,14 @@ INLINE void find_words(const uint32_t *keys, uint32_t words, uint32_t *places) {
 }
 
 INLINE __m256i coarse_matches(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
-#if GATHER
-    __m256i words = _mm256_i32gather_epi32((const int *)row, load_words(places), 4);
-#else
-#define WORD(i) every_word(row[places[i]])
-#define PAIR(i, mask) _mm256_blend_epi32(WORD(i), WORD(i + 1), mask)
-    __m256i words = _mm256_blend_epi32(_mm256_blend_epi32(PAIR(0, 0x02), PAIR(2, 0x08), 0x0C),
-                                       _mm256_blend_epi32(PAIR(4, 0x20), PAIR(6, 0x80), 0xC0), 0xF0);
-#undef PAIR
-#undef WORD
-#endif
+    __m256i words = read_words(row, places);
     __m256i bits = shuffle(_mm256_set1_epi64x((long long)0x8040201008040201), both(load_words(keys), lanes(7, 7)));
     return _mm256_cmpeq_epi32(both(words, bits), bits);
 }
 
-INLINE uint32_t coarse_passes(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
-    uint32_t passes = 0;
+INLINE uint64_t coarse_passes(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
+    uint64_t passes = 0;
     for (unsigned i = 0; i < KEY_RUN; i += 8)
-        passes |= (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(coarse_matches(keys + i, row, places + i))) << i;
+        passes |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(coarse_matches(keys + i, row, places + i))) << i;
     return passes;
-}
-
-INLINE __m256i fine_bits(uint32_t hash) {
-    __m256i shifts = _mm256_srli_epi32(_mm256_mullo_epi32(every_word(hash), load_words(FINE_FACTORS)), 27);
-    return _mm256_sllv_epi32(every_word(1), shifts);
-}
-
-INLINE bool fine_holds(const FineBlock *block, uint32_t hash) {
-    return _mm256_testc_si256(load_words(block->words), fine_bits(hash));
-}
-
-INLINE void fine_add(FineBlock *block, uint32_t hash) {
-    store((uint8_t *)block, _mm256_or_si256(load_words(block->words), fine_bits(hash)));
 }

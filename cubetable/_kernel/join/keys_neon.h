@@ -44,18 +44,18 @@ INLINE void find_words(const uint32_t *keys, uint32_t words, uint32_t *places) {
     }
 }
 
-INLINE uint32_t coarse_passes(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
+INLINE uint64_t coarse_passes(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
     static const uint32_t weights[4] = {1, 2, 4, 8};
-    uint32x4_t passes = vdupq_n_u32(0);
+    uint32x4_t passes[2] = {vdupq_n_u32(0), vdupq_n_u32(0)};
     for (unsigned i = KEY_RUN; i;) {
         i -= 4;
         const uint32_t words[4] = {row[places[i]], row[places[i + 1]], row[places[i + 2]], row[places[i + 3]]};
         uint8x16_t shifts = vandq_u8(vreinterpretq_u8_u32(vld1q_u32(keys + i)), vdupq_n_u8(7));
         uint32x4_t bits = vreinterpretq_u32_u8(vshlq_u8(vdupq_n_u8(1), vreinterpretq_s8_u8(shifts)));
         uint32x4_t matches = vceqzq_u32(vbicq_u32(bits, vld1q_u32(words)));
-        passes = vorrq_u32(vshlq_n_u32(passes, 4), vandq_u32(matches, vld1q_u32(weights)));
+        passes[i / 32] = vorrq_u32(vshlq_n_u32(passes[i / 32], 4), vandq_u32(matches, vld1q_u32(weights)));
     }
-    return vaddvq_u32(passes);
+    return vaddvq_u32(passes[0]) | (uint64_t)vaddvq_u32(passes[1]) << 32;
 }
 
 INLINE uint32x4_t fine_bits(uint32_t hash, unsigned half) {

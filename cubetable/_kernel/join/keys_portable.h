@@ -3,7 +3,6 @@
 
 static void make_keys(const Landing *landing, uint32_t *keys) {
     const Unfolding *unfolding = landing->unfolding;
-    /* By plane and the byte in it there would be too much to set up, so each digit is looked up alone. */
     uint32_t count = landing->size - (landing->skip_to - landing->skip_from);
     const uint8_t *sixths = landing->digits + (size_t)(PLANES - 1) * landing->size;
     for (uint32_t i = 0; i < count; i++) {
@@ -26,9 +25,9 @@ INLINE void find_words(const uint32_t *keys, uint32_t words, uint32_t *places) {
     for (unsigned i = 0; i < KEY_RUN; i++) places[i] = coarse_place(keys[i], words);
 }
 
-INLINE uint32_t coarse_passes(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
-    uint32_t passes = 0;
-    for (unsigned i = 0; i < KEY_RUN; i++) passes |= (uint32_t)!(coarse_bits(keys[i]) & ~row[places[i]]) << i;
+INLINE uint64_t coarse_passes(const uint32_t *keys, const uint32_t *row, const uint32_t *places) {
+    uint64_t passes = 0;
+    for (unsigned i = 0; i < KEY_RUN; i++) passes |= (uint64_t) !(coarse_bits(keys[i]) & ~row[places[i]]) << i;
     return passes;
 }
 

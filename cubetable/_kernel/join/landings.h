@@ -71,12 +71,14 @@ INLINE uint32_t land(const JoinTables *tables, const BallRow *row, const JoinSta
         {THRICE(0, 3), THRICE(3, 6), THRICE(6, 9), THRICE(0, 3), THRICE(3, 6), THRICE(6, 9)},
 #undef THRICE
     };
-    const uint8_t *endings = skipped[start->ends_axis][tables->lookups.symmetries[fold.symmetry].moves[3 * view->next_face]];
+    const uint8_t *endings =
+        skipped[start->ends_axis][tables->lookups.symmetries[fold.symmetry].moves[3 * view->next_face]];
     landing->skip_from = list->starts[endings[0]];
     landing->skip_to = list->starts[endings[1]];
     return landing->size - (landing->skip_to - landing->skip_from);
 }
 
 INLINE void prefetch_digits(const Landing *landing) {
-    for (size_t at = 0; at < (size_t)PLANES * landing->size + 63; at += 64) prefetch_closely(landing->digits + at);
+    for (size_t at = 0; at < (size_t)PLANES * landing->size + 63; at += 256)
+        for (size_t line = 0; line < 256; line += 64) prefetch_closely(landing->digits + at + line);
 }

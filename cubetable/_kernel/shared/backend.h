@@ -1,7 +1,6 @@
 /* The loops that need cube arithmetic exist once for each instruction set, and one is chosen at run time. */
 #pragma once
 
-#include "../join/join.h"
 #include "../near/ball.h"
 #include "../search/search.h"
 #include "../twophase/twophase.h"
@@ -14,10 +13,6 @@ typedef struct {
     void (*fill_ball)(const Ball *ball, const uint8_t *prefix, unsigned prefix_length);
     void (*begin_twophase)(TwoPhase *search, const uint8_t *cube);
     void (*run_twophase)(TwoPhase *search, PhaseResult *result, double seconds);
-    void (*find_keys)(const JoinTables *tables, const uint64_t *sequences, uint32_t *keys, size_t count);
-    void (*prepare_start)(const JoinTables *tables, JoinStart *start, unsigned views);
-    uint64_t (*fill_row)(const Sweep *sweep, unsigned row, uint32_t *keys, uint32_t *coarse, FineBlock *fine);
-    bool (*run_sweep)(Sweep *sweep, JoinWorker *worker, double seconds);
 } Backend;
 
 extern const Backend PORTABLE_BACKEND, VECTOR_BACKEND;

@@ -28,6 +28,7 @@ PyMODINIT_FUNC PyInit__native(void) {
     if (PyModule_AddFunctions(module, FRONTIER_FUNCTIONS) < 0 || PyModule_AddFunctions(module, NEAR_FUNCTIONS) < 0 ||
         PyModule_AddFunctions(module, SEARCH_FUNCTIONS) < 0 || PyModule_AddFunctions(module, TWOPHASE_FUNCTIONS) < 0 ||
         PyModule_AddFunctions(module, JOIN_FUNCTIONS) < 0 ||
+        PyModule_AddStringConstant(module, "BEST_JOIN_BACKEND", join_backend(NULL)->name) < 0 ||
         PyModule_AddStringConstant(module, "BEST_BACKEND", best->name) < 0)
         Py_CLEAR(module);
     return module;

@@ -3,6 +3,7 @@
 
 #include "binding.h"
 
+#include "../join/join.h"
 #include "backend.h"
 
 const Backend *backend_named(const char *name);

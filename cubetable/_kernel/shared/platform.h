@@ -64,6 +64,9 @@ INLINE bool shared_replace(uint64_t *at, uint64_t old, uint64_t value) {
 }
 #endif
 
+/* Some CPUs drop prefetches that come faster than memory answers. They cannot drop a read. */
+INLINE void touch(const void *at) { (void)*(const volatile uint8_t *)at; }
+
 INLINE unsigned count_bits(uint64_t bits) {
     bits -= bits >> 1 & 0x5555555555555555;
     bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
