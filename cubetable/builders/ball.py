@@ -4,59 +4,87 @@ Half turns in front change no pattern, so each has a sequence of exactly the rad
 Those are the source's sequences with a few more moves after them, which is what the join itself runs through.
 """
 
+from collections import deque
 from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._kernel import _native
+from ..cube.metrics import metric_named
 from ..cube.pieces import SOLVED
 from ..cube.prefixes import prefixes
+from ..parallel import Workers, blocks, share_out
 from . import sixths
 from .coordinates import Values
+from .job import Job
 from .lookups import corner_classes, lookups
 from .sources import sources
 
+_ROW = np.dtype([("cube", "u1", 32), ("symmetries", "<u8"), ("coarse", "<u4", 2), ("fine", "<u4", 2), ("shape", "<u8")])
+_UNITS = {"coarse": 4, "fine": 32}  # the bytes of a word and of a block, in which a row gives its start and length
 _LINE = 64  # each row's filters are whole cache lines
-_PIECE = 8 << 20  # the bytes of filters that a thread makes at a time
-_ROW = np.dtype(
-    [("cube", "u1", 32), ("symmetries", "<u8"), ("coarse", "<u4", 2), ("fine", "<u4", 2), ("shape", "<u8")]
-)
-_UNITS = {"coarse": 4, "fine": 32}  # the bytes of a word and of a block
+_PIECE = 4 << 20  # about so many bytes of filters are made at a time,
+_PIECES = 32  # and at most so many pieces wait to be written
 
 
-def _shared_out(size: int, weights: Values) -> Values:
+def _rows() -> NDArray[Any]:
+    """Make a `BallRow` of the kernel's `join.h` for each class, as yet with no room for its filters."""
+    classes = corner_classes()
+    rows = np.zeros(len(classes.representatives), _ROW)
+    rows["cube"], rows["shape"] = classes.representatives, sixths.shapes()[1]
+    np.bitwise_or.at(rows["symmetries"], classes.rows, np.uint64(1) << classes.symmetries.astype(np.uint64))
+    return rows
+
+
+def _shares(size: int, weights: Values) -> Values:
     """Share the bytes among the rows in proportion, with a line at least for each."""
     ends = np.cumsum(weights) * (size // _LINE - len(weights)) // weights.sum()
     return (np.diff(ends, prepend=0) + 1) * _LINE
 
 
-class BallBuilder:
-    def __init__(self, half_cost: int, radius: int, longest: int, sizes: dict[str, int]) -> None:
-        classes = corner_classes()
-        self._rows = rows = np.zeros(len(classes.representatives), _ROW)
-        rows["cube"], rows["shape"] = classes.representatives, sixths.shapes()[1]
-        np.bitwise_or.at(rows["symmetries"], classes.rows, np.uint64(1) << classes.symmetries.astype(np.uint64))
-        geometry = {"unfoldings": sixths.unfoldings(), "sixths": sixths.sixths(), "samples": sixths.samples()}
-        self.arrays: dict[str, NDArray[Any]] = {"rows": rows} | sources(half_cost, longest) | geometry
-        arrays = rows, b"", b"", *list(self.arrays.values())[1:]
-        tables = _native.join_tables(_native.BEST_JOIN_BACKEND, tuple(lookups().values()), arrays)
-        self._sweep = _native.sweep_new(tables, [(SOLVED, *each) for each in prefixes(radius, longest, half_cost)], 0)
-        counts = np.empty(len(rows), np.uint64)
-        _native.fill_rows(self._sweep, 0, counts)
-        self.keys = counts.sum()
-        for name, unit in _UNITS.items():
-            lengths = _shared_out(sizes[name], counts.astype(np.int64)) // unit
-            rows[name] = np.column_stack([np.cumsum(lengths) - lengths, lengths])
+def _filters(sweep: "_native._Sweep", rows: NDArray[Any], threads: int) -> Iterator[tuple[NDArray[np.uint8], ...]]:
+    """Yield the two filters of a few rows at a time, in order."""
 
-    def pieces(self) -> Iterator[range]:
-        pieces = sum(self._rows[name][:, 0].astype(np.int64) * unit for name, unit in _UNITS.items()) // _PIECE
-        firsts = np.unique(pieces, return_index=True)[1].tolist()
-        return map(range, firsts, [*firsts[1:], len(pieces)])
+    def fill(first: int, end: int) -> tuple[NDArray[np.uint8], ...]:
+        filters = tuple(np.empty(rows[name][first:end, 1].sum() * unit, np.uint8) for name, unit in _UNITS.items())
+        _native.fill_rows(sweep, first, np.empty(end - first, np.uint64), filters)
+        return filters
 
-    def filters(self, rows: range) -> list[NDArray[np.uint8]]:
-        sizes = (int(self._rows[name][rows, 1].sum()) * unit for name, unit in _UNITS.items())
-        coarse, fine = (np.empty(size, np.uint8) for size in sizes)
-        _native.fill_rows(self._sweep, rows.start, np.empty(len(rows), np.uint64), (coarse, fine))
-        return [coarse, fine]
+    places = sum(rows[name][:, 0].astype(np.int64) * unit for name, unit in _UNITS.items())
+    firsts = np.unique(places // _PIECE, return_index=True)[1].tolist()
+    with closing(Workers(threads)) as workers:
+        coming: deque[Any] = deque()
+        for piece in zip(firsts, [*firsts[1:], len(rows)], strict=True):
+            coming.append(workers.submit(fill, *piece))
+            if len(coming) > min(2 * threads, _PIECES):
+                yield coming.popleft().result()
+        yield from (piece.result() for piece in coming)
+
+
+def build_ball(job: Job) -> None:
+    spec, rows = job.spec, _rows()
+    half_cost, radius, source = metric_named(str(spec.metric)).half_cost, *spec.parameters.values()
+    arrays = {"rows": rows, "unfoldings": sixths.unfoldings(), "sixths": sixths.sixths(), "samples": sixths.samples()}
+    arrays |= sources(half_cost, source)
+    buffers = tuple(arrays.get(name, b"") for name in spec.arrays)
+    tables = _native.join_tables(_native.BEST_JOIN_BACKEND, tuple(lookups().values()), buffers)
+    sweep = _native.sweep_new(tables, [(SOLVED, *start) for start in prefixes(radius, source, half_cost)], 0)
+
+    counts = np.empty(len(rows), np.uint64)
+    share_out(lambda some, _: _native.fill_rows(sweep, some.start, counts[some]), blocks(len(rows), 256), job.threads)
+    for name, unit in _UNITS.items():
+        lengths = _shares(spec.arrays[name].size, counts.astype(np.int64)) // unit
+        rows[name] = np.column_stack([np.cumsum(lengths) - lengths, lengths])
+    for name, array in arrays.items():
+        job.writer.write(name, array)
+
+    with job.writer.stream("coarse") as write_coarse, job.writer.stream("fine") as write_fine:
+        done = 0
+        for coarse, fine in _filters(sweep, rows, job.threads):
+            write_coarse(coarse)
+            write_fine(fine)
+            done += len(fine)
+            job.progress(done / spec.arrays["fine"].size)
