@@ -9,8 +9,11 @@ _OptimalTables = NewType("_OptimalTables", object)
 _Search = NewType("_Search", object)
 _PhaseTables = NewType("_PhaseTables", object)
 _TwoPhase = NewType("_TwoPhase", object)
+_JoinTables = NewType("_JoinTables", object)
+_Sweep = NewType("_Sweep", object)
 
 BEST_BACKEND: str  # "avx2", "neon" or "portable"
+BEST_JOIN_BACKEND: str  # one of those, or "avx512"
 
 def spread(added: _Sources, removed: _Sources, minor_bits: int, limit: int, /) -> tuple[bytes, int]:
     """Return the list of the added keys less the removed ones, and their number. Every key is below `limit`."""
@@ -65,3 +68,18 @@ def twophase_new(tables: _PhaseTables, cube: bytes, /) -> tuple[_TwoPhase, int]:
 
 def twophase_run(search: _TwoPhase, limit: int, seconds: float, /) -> tuple[bytes | None, int, bool]:
     """Return a solution within the limit and shorter than any before, the level reached, and whether none is left."""
+
+def sequence_keys(backend: str, lookups: _Lookups, sixths: _Buffer, sequences: _Buffer, keys: _Buffer, /) -> None:
+    """Write the key of the cube that each sequence makes."""
+
+def join_tables(backend: str, lookups: _Lookups, arrays: tuple[_Buffer, ...], /) -> _JoinTables:
+    """Hold a ball's arrays, given in the order of its spec. For a build, the two filters are empty."""
+
+def sweep_new(tables: _JoinTables, starts: list[tuple[bytes, bytes, int]], threads: int, /) -> _Sweep:
+    """Begin a pass through the ball. A start is a cube, a prefix and a source's cost. A build has 0 threads."""
+
+def sweep_run(sweep: _Sweep, wanted: int, thread: int, seconds: float, /) -> tuple[bytes, bytes, bool, float, int, int]:
+    """Return finalists, their paths, whether this thread is done, the share of rows taken, probes and candidates."""
+
+def fill_rows(sweep: _Sweep, first: int, counts: _Buffer, filters: tuple[_Buffer, ...] = ..., /) -> None:
+    """Count the keys that land in each of some rows, and given `filters`, write theirs."""

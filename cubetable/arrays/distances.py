@@ -20,6 +20,7 @@ from .encode import Bytes
 
 GAVE_UP = 253
 _MOMENT = 0.05  # seconds: the kernel's time for a row, and about the longest that Ctrl-C waits
+_MOMENT_BEFORE_A_JOIN = 0.005  # which is then quicker than IDA*
 _BLOCK = 1024
 
 
@@ -43,13 +44,14 @@ def distances_of_packed(planner: Planner, packed: Bytes, request: Request) -> By
     distances = np.empty(len(packed), np.uint8)
     max_depth = diameter if request.max_depth is None else min(request.max_depth, diameter)
     timeout = inf if request.timeout is None else request.timeout
+    moment = _MOMENT_BEFORE_A_JOIN if (ball := planner.ball(metric)) and planner.tables.has(ball) else _MOMENT
 
     def first_pass(rows: slice, stop: Event) -> None:
         done = rows.start
         while done < rows.stop and not stop.is_set():
             request.check_cancel()
             rest = slice(done, rows.stop)
-            done += engine.distances(packed[rest], distances[rest], max_depth, min(timeout, _MOMENT), _MOMENT)
+            done += engine.distances(packed[rest], distances[rest], max_depth, min(timeout, moment), _MOMENT)
 
     # Many blocks a thread, so that none is left with all the slow rows.
     block = max(1, min(_BLOCK, len(packed) // (16 * request.threads)))
@@ -57,7 +59,7 @@ def distances_of_packed(planner: Planner, packed: Bytes, request: Request) -> By
 
     slow = np.flatnonzero(distances == GAVE_UP)
     distances[slow] = UNKNOWN
-    if len(slow) and timeout > _MOMENT:
+    if len(slow) and timeout > moment:
         each = request._replace(threads=max(1, request.threads // len(slow)))
 
         def search(row: int, stop: Event) -> None:

@@ -13,7 +13,21 @@ from ..cube.sizes import CORNER_CLASSES, TWISTS
 from ..store.metadata import CorruptTable
 from ..store.table import Table
 from . import indexes
-from .cubes import CORNERS, EDGES, MOVES, SOLVED, Cubes, Numbers, costs, number, packed, scrambled, symmetries, turns, walks
+from .cubes import (
+    CORNERS,
+    EDGES,
+    MOVES,
+    SOLVED,
+    Cubes,
+    Numbers,
+    costs,
+    number,
+    packed,
+    scrambled,
+    symmetries,
+    turns,
+    walks,
+)
 
 WALKS = 400_000
 MOST_WRONGLY_HELD = 0.02
@@ -23,10 +37,10 @@ _WORD = (1 << 32) - 1
 
 
 def _read(table: Table, array: str, dtype: str) -> Numbers:
-    return np.frombuffer(table.array(array), dtype).reshape(table.spec.arrays[array].shape[0], -1)
+    return np.frombuffer(table.array(array), dtype).reshape(*table.spec.arrays[array].shape[:-1], -1)
 
 
-def _require(table: Table, array: str, stored: Numbers, due: Numbers) -> None:
+def _require(array: str, stored: Numbers, due: Numbers) -> None:
     if stored.shape != due.shape or (stored != due).any():
         raise CorruptTable(f"the array {array} is not what the geometry gives")
 
@@ -64,7 +78,7 @@ def _held(table: Table, cubes: Cubes) -> Numbers:
     parts = np.array([number(three & 1, 2) + 8 * number(three >> 1, 3) for three in triples])
     keys = number(parts, 256)
     coarse_start, words, fine_start, blocks = _read(table, "rows", "<u4")[classes, 10:14].T.astype(np.int64)
-    word = _read(table, "coarse", "<u4").ravel()[coarse_start + ((keys * 0x9E3779B1 & _WORD) * words >> 32)]
+    word = _read(table, "coarse", "<u4")[coarse_start + ((keys * 0x9E3779B1 & _WORD) * words >> 32)]
     held = np.all([word >> 8 * place + (part & 7) & 1 for place, part in enumerate(parts)], axis=0)
     mixed = keys * 0x85EBCA6B & _WORD
     mixed = (mixed ^ mixed >> 15) * 0x2C1B3C6D & _WORD
@@ -74,7 +88,7 @@ def _held(table: Table, cubes: Cubes) -> Numbers:
 
 
 def audit_geometry(table: Table, random: np.random.Generator) -> None:
-    _require(table, "sixths", _read(table, "sixths", "u1").ravel(), _sixths())
+    _require("sixths", _read(table, "sixths", "u1"), _sixths())
     folding, rows = indexes.folding("corner_folds"), _read(table, "rows", "u1")
     values = np.flatnonzero(folding.symmetries == 0)  # of the classes' representatives
     tetrads, shapes = np.unique(values // TWISTS, return_inverse=True)
@@ -82,18 +96,18 @@ def audit_geometry(table: Table, random: np.random.Generator) -> None:
     masks = np.zeros(CORNER_CLASSES, np.uint64)
     np.bitwise_or.at(masks, folding.rows, np.uint64(1) << folding.symmetries.astype(np.uint64))
     words = _read(table, "rows", "<u4")
-    _require(table, "rows", packed(cubes), rows[:, :32])
-    _require(table, "rows", np.array([indexes.tetrad_twist(cubes), words[:, 14]]), np.array([values, shapes]))
-    _require(table, "rows", _read(table, "rows", "<u8")[:, 4], masks)
+    _require("rows", packed(cubes), rows[:, :32])
+    _require("rows", np.array([indexes.tetrad_twist(cubes), words[:, 14]]), np.array([values, shapes]))
+    _require("rows", _read(table, "rows", "<u8")[:, 4], masks)
     for column, array, unit in (10, "coarse", 4), (12, "fine", 32):
         ends = np.r_[words[:, column], table.spec.arrays[array].size // unit]
-        _require(table, "rows", words[:, column + 1], np.maximum(np.diff(ends), 1))
-    _require(table, "lists", _read(table, "lists", "<u2")[:, 13], np.tile(shapes, table.parameters["source"] + 1))
+        _require("rows", words[:, column + 1], np.maximum(np.diff(ends), 1))
+    _require("lists", _read(table, "lists", "<u2")[:, 13], np.tile(shapes, table.parameters["source"] + 1))
 
     samples = _with_corners(_read(table, "samples", "u1")[:, 16:24].T)
-    _require(table, "samples", _read(table, "samples", "u1"), packed(samples))
+    _require("samples", _read(table, "samples", "u1"), packed(samples))
     due = np.array([tetrads.repeat(6) * TWISTS, np.tile(np.arange(6), len(tetrads))])
-    _require(table, "samples", np.array([indexes.tetrad_twist(samples), _digits(samples)[12]]), due)
+    _require("samples", np.array([indexes.tetrad_twist(samples), _digits(samples)[12]]), due)
     # Each symmetry's unfolding must undo it, on any edges and on each sample.
     edges = scrambled(random, 20 * len(samples.T))[EDGES, : len(samples.T)]
     for symmetry, record in enumerate(_read(table, "unfoldings", "u1").reshape(48, -1, 16)):
@@ -102,8 +116,8 @@ def audit_geometry(table: Table, random: np.random.Generator) -> None:
         after = _digits(symmetries().apply(cubes, undo))
         for place in range(3):
             due = (after[EDGES] & 1) << place | (after[EDGES] >> 1) * 8 * 3**place
-            _require(table, "unfoldings", record[place][before[record[3, EDGES]]], due)
-        _require(table, "unfoldings", record[4:, :6].ravel(), after[12])
+            _require("unfoldings", record[place][before[record[3, EDGES]]], due)
+        _require("unfoldings", record[4:, :6].ravel(), after[12])
 
 
 def _undoes(first: int, second: int) -> bool:
@@ -126,12 +140,12 @@ def audit_sources(table: Table, random: np.random.Generator) -> None:
     """Replay every sequence. If all are sound and differ, and there are as many as there should be, none is missing."""
     metric, lists = str(table.spec.metric), _read(table, "lists", "<u2")[:, 2:13].astype(np.int64)
     firsts, words = _read(table, "first_sequences", "<u4").ravel(), _read(table, "sequences", "<u8").ravel()
-    sizes, stored_digits = lists[:, -1], _read(table, "digits", "u1").ravel()
+    sizes, stored_digits = lists[:, -1], _read(table, "digits", "u1")
     starts = np.cumsum(sizes) - sizes
     in_order = (np.diff(lists, prepend=0) >= 0).all() and not lists[:, 0].any() and (firsts[1:] > firsts[:-1]).all()
     if not in_order or sizes.sum() != len(firsts) - 1 or firsts[0] or firsts[-1] != len(words):
         raise CorruptTable("its lists or first_sequences are out of order")
-    _require(table, "lists", _read(table, "lists", "<u4")[:, 0], starts)
+    _require("lists", _read(table, "lists", "<u4")[:, 0], starts)
     list_of = np.repeat(np.arange(len(lists)), sizes)
     ending_of = np.repeat(np.tile(np.arange(10), len(lists)), np.diff(lists).ravel())
     folding, spellings = indexes.folding("corner_folds"), []
@@ -154,7 +168,8 @@ def audit_sources(table: Table, random: np.random.Generator) -> None:
         endings = np.where(faces[-1] < 0, 9, faces[-1] % 3 * 3 + np.where(paired[-1], 1, faces[-1] // 3 * 2))
         for fault, wrong in {
             "turns a face twice": (paired & (faces[:-1] == faces[1:])).any(0) | (paired[:-1] & paired[1:]).any(0),
-            "is in the wrong list": (spent * CORNER_CLASSES + folding.rows[values] != mine) | (folding.symmetries[values] > 0),
+            "is in the wrong list": (spent * CORNER_CLASSES + folding.rows[values] != mine)
+            | (folding.symmetries[values] > 0),
             "does not make its pattern": (_digits(cubes) != digits).any(0),
             "has the wrong ending": (endings != ending_of[patterns]) & (ending_of[patterns] != 9),
         }.items():

@@ -42,7 +42,7 @@ def _rows() -> NDArray[Any]:
 def _shares(size: int, weights: Values) -> Values:
     """Share the bytes among the rows in proportion, with a line at least for each."""
     ends = np.cumsum(weights) * (size // _LINE - len(weights)) // weights.sum()
-    return (np.diff(ends, prepend=0) + 1) * _LINE
+    return np.asarray((np.diff(ends, prepend=0) + 1) * _LINE)
 
 
 def _filters(sweep: "_native._Sweep", rows: NDArray[Any], threads: int) -> Iterator[tuple[NDArray[np.uint8], ...]]:

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .coordinates import CORNER_ORDER, CORNERS, TETRAD_TWIST, TWISTS, Cubes, Values, conjugations, move_cubes
+from ..cube.sizes import TWISTS
+from .coordinates import CORNER_ORDER, CORNERS, TETRAD_TWIST, Cubes, Values, conjugations, move_cubes
 from .lookups import corner_classes
 
 SIXTHS = 6

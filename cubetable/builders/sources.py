@@ -16,7 +16,7 @@ from .coordinates import SOLVED, TETRAD_TWIST, Values, move_cubes, multiply
 from .lookups import corner_classes, lookups
 from .sixths import shapes, sixths
 
-Sequences = NDArray[np.uint64]
+Sequences = NDArray[Any]  # uint64
 
 PLANES = 7  # twelve edge digits and the sixth, two to a byte
 ENDINGS = 10
@@ -34,7 +34,7 @@ class Layer(NamedTuple):
 
 def _runs(starts: Values, counts: Values) -> Values:
     """Join the ranges that have these starts and counts."""
-    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+    return np.asarray(np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum()))
 
 
 def _endings(sequences: Sequences) -> NDArray[np.uint8]:

@@ -11,11 +11,20 @@ class Metric(NamedTuple):
     cost: Callable[[bytes], int]  # of a sequence of moves, numbered as in `moves`
     half_cost: int  # of a half turn
     diameter: int  # no 3x3 is further than this from solved
+    usual_length: int  # a random 3x3 that is not shorter most likely has this length, or the next
+    growth: float  # there are so many times more sequences of each cost than of the one before
 
 
 METRICS = {
-    "htm": Metric("a half turn counts 1", len, half_cost=1, diameter=20),
-    "qtm": Metric("it counts 2", lambda moves: sum([1 + (move % 3 == 1) for move in moves]), half_cost=2, diameter=26),
+    "htm": Metric("a half turn counts 1", len, half_cost=1, diameter=20, usual_length=18, growth=13.35),
+    "qtm": Metric(
+        "it counts 2",
+        lambda moves: sum([1 + (move % 3 == 1) for move in moves]),
+        half_cost=2,
+        diameter=26,
+        usual_length=20,
+        growth=9.37,
+    ),
 }
 
 

@@ -76,3 +76,12 @@ def pack(stickers: bytes) -> bytes:
     """Return the 32 bytes of a 3x3 whose every slot holds a real piece."""
     slots = bytes([PIECE_BYTES[read(stickers)] for read in _readers()])
     return slots[:12] + SOLVED[12:16] + slots[12:] + SOLVED[24:]
+
+
+def invert(packed: bytes) -> bytes:
+    """Make the packed cube that undoes this one."""
+    inverse = bytearray(SOLVED)
+    for lane, count, sides in (0, 12, 2), (CORNER_LANE, 8, 3):
+        for slot, byte in enumerate(packed[lane : lane + count]):
+            inverse[lane + (byte & 15)] = slot | -(byte >> 4) % sides << 4
+    return bytes(inverse)

@@ -31,7 +31,6 @@ class Query:
         self._starts = starts(cube, request.auf)
         self._found = BestSoFar(cube, request, plan.metric)
         self._shortest: int | None = None  # the first length whose search gave a solution
-        self._taken_over: dict[tuple[Engine, Start], Search | None] = {}
         self._budget: TwoPhaseBudget | None = None
         # A 2x2's walk goes straight to its first solution, so no clock need stop it.
         self._sure_length = SURE_LENGTH if cube.puzzle == "3x3" else inf
@@ -64,12 +63,7 @@ class Query:
 
     def _search_length(self, length: int, due: list[tuple[Start, Search]]) -> bool:
         """Search each start at this length. Return whether the query is over."""
-        other = self._plan.takeover(length) if self._plan.takeover else None
         for number, (start, search) in enumerate(due):
-            if other:
-                if (other, start) not in self._taken_over:
-                    self._taken_over[other, start] = self._search(other, start)
-                search = self._taken_over[other, start] or search
             for step in search.solutions(length):
                 if isinstance(step, float):
                     self._request.report(length, share := (number + step) / len(due))

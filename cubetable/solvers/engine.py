@@ -44,8 +44,6 @@ class Plan(NamedTuple):
     engine: Engine | None  # it gives the bound, and searches each length. With None, only `twophase` runs
     # Opens the two-phase tables, whose search runs beside the proof. It is called only once they are needed.
     twophase: "Callable[[], TwoPhaseEngine] | None" = None
-    # Asked just before each length is searched. An engine that it returns searches that length instead of `engine`.
-    takeover: Callable[[int], Engine | None] | None = None
     deadline: float = inf  # on the monotonic clock: the best so far is then the answer
     hurried: bool = False  # whether the two-phase search starts at once, and not only when the proof is slow
     # A length and seconds: a solution within the first is the answer, unproved, once the second have been spent.

@@ -19,18 +19,19 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    _Bytes = NDArray[np.uint8] | bytes | bytearray
+
 MAX_LENGTH = 36  # the kernel's limit, which only --faces with --plus comes near
 
 
 class OptimalEngine:
     def __init__(self, pattern: Table, near: Table, backend: str = _native.BEST_BACKEND) -> None:
         assert pattern.spec.metric
-        self.half_cost = metric_named(pattern.spec.metric).half_cost
-        self.probes = 0  # of all its searches so far, for benchmarks
+        self.name, self.metric = pattern.spec.name, metric_named(pattern.spec.metric)
         self.tables = _native.optimal_tables(
             backend,
             tuple(map(near.array, LOOKUPS)),
-            self.half_cost,
+            self.metric.half_cost,
             pattern.chunks("codes"),
             pattern.parameters["base"],
             pattern.parameters["kept_flips"],
@@ -48,13 +49,11 @@ class OptimalEngine:
                 return None
         return OptimalSearch(self, pieces.pack(stickers), faces, SearchThreads(threads, deadline))
 
-    def bounds(self, packed: "NDArray[np.uint8]", out: "NDArray[np.uint8]") -> None:
+    def bounds(self, packed: "_Bytes", out: "_Bytes") -> None:
         """Write the bound of each packed cube."""
         _native.label(self.tables, packed, out)
 
-    def distances(
-        self, packed: "NDArray[np.uint8]", out: "NDArray[np.uint8]", max_depth: int, seconds_each: float, seconds: float
-    ) -> int:
+    def distances(self, packed: "_Bytes", out: "_Bytes", max_depth: int, seconds_each: float, seconds: float) -> int:
         """Write the distances of as many packed cubes as `seconds` allow, and return their number.
 
         A cube past `max_depth` gets 254, and one that takes longer than `seconds_each` gets 253.
@@ -64,10 +63,12 @@ class OptimalEngine:
 
 class OptimalSearch:
     def __init__(self, engine: OptimalEngine, packed: bytes, faces: int, threads: SearchThreads) -> None:
-        self._engine = engine
         self._threads = threads
-        self._search, self.bound, self._group = _native.search_new(engine.tables, packed, faces, threads.count)
-        self.step = engine.half_cost
+        self._search, self.bound, group = _native.search_new(engine.tables, packed, faces, threads.count)
+        self.step = engine.metric.half_cost
+        self.probes = 0  # so far
+        # The cube's own symmetries make further solutions from each, so the kernel leaves those out.
+        self.images = [images(SYMMETRIES[index]) for index in range(1, group.bit_length()) if group >> index & 1]
 
     def solutions(self, length: int) -> Steps:
         if length > MAX_LENGTH:
@@ -77,19 +78,13 @@ class OptimalSearch:
         results = self._threads.alone(run)
         while True:
             for found, _, probes, _ in results:
-                self._engine.probes += probes
+                self.probes += probes
                 for moves in found:
                     # The two ends grow apart, so they may meet in moves that merge. That is a shorter solution.
                     if len(spelt := canonical(moves)) == len(moves):
                         yield spelt
-                        yield from self._mirror_images(moves)
+                        yield from (canonical(image[move] for move in moves) for image in self.images)
             if all(finished for _, finished, _, _ in results):
                 return
             yield results[0][3]
             results = self._threads.together(run)
-
-    def _mirror_images(self, moves: bytes) -> Steps:
-        """Yield the solutions that the kernel leaves out because the cube's own symmetries make them from this one."""
-        for index in range(1, self._group.bit_length()):
-            if self._group >> index & 1:
-                yield canonical(images(SYMMETRIES[index])[move] for move in moves)

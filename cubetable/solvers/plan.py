@@ -3,10 +3,13 @@
 neither    The answer is proved. The two-phase search helps a slow proof, if its table is there.
 timeout    The best solution and bound at the deadline. The two-phase search starts at once, so there is a solution.
 fast       The first good solution. No pattern table is built for it.
+
+A 3x3 is proved by IDA* and, from the length at which that is quicker, by the join. Only then is a ball opened.
 """
 
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from math import inf
 from pathlib import Path
 from time import monotonic
@@ -15,7 +18,7 @@ from typing import TYPE_CHECKING
 from ..cube.metrics import METRICS
 from ..cube.moves import ALL_FACES
 from ..cube.state import UNKNOWN, Cube, default_metric
-from ..errors import Stopped, usage
+from ..errors import Stopped, TableError, usage
 from ..query.answer import Answer, distance_of
 from ..query.request import Request
 from ..tables.cache import TableCache
@@ -24,11 +27,14 @@ from .deepening import Query
 from .engine import Engine, Plan
 
 if TYPE_CHECKING:
+    from .join import JoinEngine
     from .optimal import OptimalEngine
     from .twophase import TwoPhaseEngine
 
 # What `fast` settles for. In QTM no length is both good and always quick, so it is the best of two milliseconds.
 _GOOD_ENOUGH = {"htm": (METRICS["htm"].diameter, 0.0), "qtm": (inf, 0.002)}
+# A missing ball is built once IDA* would take so many seconds for one length, and if the query has so many left.
+_WORTH_A_BALL, _TIME_FOR_A_BALL = 0.5, 30
 
 
 def is_hurried(request: Request) -> bool:
@@ -50,16 +56,20 @@ class Planner:
         self.table = table
         self.chosen = None if table is None else spec_of(table)
         if self.chosen and not KINDS[self.chosen.layout].selectable:
-            raise usage(f"--table takes a pattern table, such as 3x3-htm-k3. {table} is used whenever it helps")
+            raise usage(
+                f"--table takes a pattern table or a ball, such as 3x3-htm-k3. {table} is used whenever it helps"
+            )
         # These need no lock: two threads may each make an engine, but the cache gives both the same tables.
         self._walks: dict[str, Engine] = {}
         self._optimal: dict[str, OptimalEngine] = {}
         self._twophase: dict[str, TwoPhaseEngine] = {}
+        self._joins: dict[str, JoinEngine] = {}
+        self._balls: dict[str, str | None] = {}  # what `ball` has chosen for each metric
 
     def close(self) -> None:
         """Let go of the tables. A search that is running keeps its own."""
         self.tables.close()
-        self._walks, self._optimal, self._twophase = {}, {}, {}
+        self._walks, self._optimal, self._twophase, self._joins, self._balls = {}, {}, {}, {}, {}
 
     def answer(self, cube: Cube, request: Request) -> Answer:
         return Query(cube, request, self.plan(cube, request)).answer()
@@ -74,14 +84,18 @@ class Planner:
             request.report(length, share)
 
         try:
-            return distance_of(self.answer(cube, request._replace(timeout=None, on_progress=report)))
+            unhurried = request._replace(timeout=None, on_progress=report)
+            return distance_of(Query(cube, unhurried, self.plan(cube, unhurried, deadline)).answer())
         except Stopped:
             if monotonic() <= deadline:
                 raise
             return UNKNOWN
 
-    def plan(self, cube: Cube, request: Request) -> Plan:
-        """Pick the engines. Those that are sure to run are opened here, so that no build counts against a `timeout`."""
+    def plan(self, cube: Cube, request: Request, stop_at: float = inf) -> Plan:
+        """Pick the engines. Those that are sure to run are opened here, so that no build counts against a `timeout`.
+
+        `stop_at` is when the caller will stop the query, on the monotonic clock.
+        """
         metric = self.metric(cube.puzzle, request.metric)
         if cube.puzzle != "3x3":
             return Plan(metric, self._walk(f"{cube.puzzle}-{metric}"), deadline=_deadline(request))
@@ -90,11 +104,37 @@ class Planner:
         twophase = partial(self.twophase, metric)
         if not is_hurried(request):
             helps = not request.lists and self.tables.has(TWOPHASE)
-            return Plan(metric, self.optimal(metric), twophase if helps else None)
+            return Plan(metric, self._prover(metric, request, stop_at), twophase if helps else None)
         twophase()
-        engine = self.optimal(metric) if self._proves_in_a_hurry(request, metric) else None
+        stop_at = -inf if request.fast else _deadline(request)
+        engine = self._prover(metric, request, stop_at) if self._proves_in_a_hurry(request, metric) else None
         good_enough = _GOOD_ENOUGH[metric] if request.fast else None
         return Plan(metric, engine, twophase, deadline=_deadline(request), hurried=True, good_enough=good_enough)
+
+    def _prover(self, metric: str, request: Request, stop_at: float) -> Engine:
+        from .quicker import Quicker
+
+        if self.chosen and self.chosen.layout == "ball" and not self.tables.has(self.chosen.name):
+            self.tables.open(self.chosen.name)  # to build it, or to refuse at once
+        longest = 0 if request.lists else inf if request.max_depth is None else request.max_depth
+        return Quicker(self.optimal(metric), partial(self._quicker_join, metric, stop_at), longest)
+
+    def _quicker_join(self, metric: str, stop_at: float, length: int, ida_seconds: float) -> "JoinEngine | None":
+        """Return the join if it should search this length sooner than IDA*. A small ball is built if that pays."""
+        from .quicker import pass_seconds
+
+        if not (name := self.ball(metric)) or pass_seconds(spec_of(name), length) > ida_seconds:
+            return None
+        if not self.tables.has(name):
+            if ida_seconds < _WORTH_A_BALL or stop_at - monotonic() < _TIME_FOR_A_BALL:
+                return None
+            try:
+                self.tables.open(name)
+            except TableError as error:
+                self.tables.notify(f"Going on without {name}, which is slower: {error.message}")
+                self._balls[metric] = None
+                return None
+        return self.join(name)
 
     def _proves_in_a_hurry(self, request: Request, metric: str) -> bool:
         """Tell whether to open a pattern table. `fast` builds none, and `timeout` does not fail for lack of one."""
@@ -122,18 +162,33 @@ class Planner:
             self.tables.notify(f"Passing over {name}, which does not fit in the memory that is free.")
         return smallest
 
-    def larger_table(self, metric: str) -> str | None:
-        """Name a table that would prove deep cubes sooner, and that fits in memory."""
+    def ball(self, metric: str) -> str | None:
+        """Name the chosen ball, else the largest built one that fits in memory, else the small one if it may be built.
+
+        A pattern table that is chosen by name is used alone.
+        """
         from ..store.resources import available_memory
 
-        names = largest_first("pattern", metric)
-        built = next((at for at, name in enumerate(names) if self.tables.has(name)), len(names) - 1)
-        return next((name for name in names[:built][-3:] if footprint(name) < available_memory()), None)
+        if self.chosen and self.chosen.puzzle == "3x3":
+            return self.chosen.name if self.chosen.layout == "ball" else None
+        if metric not in self._balls:
+            names = largest_first("ball", metric)
+            usable = [*filter(self.tables.has, names), *names[-1:] * self.tables.builds]
+            self._balls[metric] = next((name for name in usable if footprint(name) <= available_memory()), None)
+        return self._balls[metric]
+
+    def larger_table(self, metric: str) -> str | None:
+        """Name a ball that would prove deep cubes sooner, and that fits in memory."""
+        from ..store.resources import available_memory
+
+        unbuilt = takewhile(lambda name: not self.tables.has(name), largest_first("ball", metric))
+        return next((name for name in unbuilt if footprint(name) < available_memory()), None)
 
     def memory_needed(self, request: Request) -> int:
         """Give the bytes that 3x3 queries will come to map and use. It opens nothing."""
-        names = self.pattern_table(self.metric("3x3", request.metric)), TWOPHASE
-        return footprint(*filter(self.tables.has, names))
+        metric = self.metric("3x3", request.metric)
+        names = self.pattern_table(metric), self.ball(metric), TWOPHASE
+        return footprint(*(name for name in names if name and self.tables.has(name)))
 
     def _walk(self, name: str) -> Engine:
         if (engine := self._walks.get(name)) is None:
@@ -148,6 +203,20 @@ class Planner:
 
             pattern, near = map(self.tables.open, (self.pattern_table(metric), near_name(metric)))
             engine = self._optimal[metric] = OptimalEngine(pattern, near)
+        return engine
+
+    def join(self, name: str) -> "JoinEngine":
+        if (engine := self._joins.get(name)) is None:
+            from ..store.resources import available_memory
+            from .join import JoinEngine
+            from .optimal import OptimalEngine
+
+            ball = self.tables.open(name)
+            metric = str(ball.spec.metric)
+            finisher, near = self.optimal(metric), self.tables.open(near_name(metric))
+            if footprint(name, finisher.name) > available_memory():  # the two would push each other out
+                finisher = OptimalEngine(self.tables.open(ball.spec.companions[0]), near)
+            engine = self._joins[name] = JoinEngine(ball, near, finisher)
         return engine
 
     def twophase(self, metric: str) -> "TwoPhaseEngine":

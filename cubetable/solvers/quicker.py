@@ -45,7 +45,7 @@ class Quicker(NamedTuple):
 
     def search(self, stickers: bytes, faces: int, threads: int, deadline: float = inf) -> "QuickerSearch | None":
         search = self.optimal.search(stickers, faces, threads, deadline)
-        return search and QuickerSearch(self, search, (stickers, faces, threads, deadline))
+        return QuickerSearch(self, search, (stickers, faces, threads, deadline)) if search else None
 
 
 class QuickerSearch:

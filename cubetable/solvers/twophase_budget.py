@@ -12,15 +12,13 @@ from .engine import Plan
 from .twophase import TwoPhaseSearch
 
 _EASY_LENGTH = {"htm": 22, "qtm": 34}  # a limit that the search meets almost at once
-_USUAL_LENGTH = {"htm": 18, "qtm": 20}  # a random cube that is not shorter most likely has this length, or the next
-_GROWTH = {"htm": 13, "qtm": 85}  # each length that is searched takes this many times longer than the one before
 
 
 class TwoPhaseBudget:
     def __init__(self, plan: Plan, starts: list[Start], request: Request, found: BestSoFar) -> None:
         assert plan.twophase
         engine, metric, deadline = plan.twophase(), plan.metric, plan.deadline
-        self._request, self._metric, self._found, self._deadline = request, metric, found, deadline
+        self._request, self._metric, self._found, self._deadline = request, metric_named(metric), found, deadline
         self._good_enough = plan.good_enough
         self._searches = [(each, TwoPhaseSearch(engine, each.stickers, request.threads, deadline)) for each in starts]
         self._turns = cycle(self._searches)
@@ -30,7 +28,7 @@ class TwoPhaseBudget:
             self._limit = int(min(self._limit, plan.good_enough[0]))
         # Where `max_depth` may rule out every solution, none can be promised.
         self._promised = request.max_depth is None or request.max_depth >= _EASY_LENGTH[metric]
-        self._must_prove = request.max_depth is not None and request.max_depth < metric_named(metric).diameter
+        self._must_prove = request.max_depth is not None and request.max_depth < self._metric.diameter
         if request.max_depth is not None:
             self._limit = min(self._limit, request.max_depth)
         self._born = self._left_at = monotonic()
@@ -69,10 +67,10 @@ class TwoPhaseBudget:
         """Return our seconds during the present length."""
         if self._good_enough:
             return self._theirs if self._must_prove else inf
-        expected = _GROWTH[self._metric] * self._before
+        expected = self._metric.growth**self._metric.half_cost * self._before
         if now + expected - self._theirs > self._deadline:
             return self._before + 4 * self._theirs  # IDA* will hardly finish this length in time
-        if self._length >= _USUAL_LENGTH[self._metric] and not self._request.lists:
+        if self._length >= self._metric.usual_length and not self._request.lists:
             # A solution of this length very likely exists, and we usually find it first: take a head start.
             # Our odds then fall quickly, since each level costs 13 times the last and only doubles the finds.
             return 0.1 * expected + 0.05 * self._theirs

@@ -16,7 +16,7 @@ from ..errors import TableError
 from . import metadata, verified_stamps
 from .metadata import Attributes, CorruptTable
 from .spec import Spec
-from .table import open_table
+from .table import BLOCK, open_table
 from .workspace import publish, require_ours, sweep, workspace
 
 
@@ -81,13 +81,42 @@ class Writer:
         self._written[array] += 1
 
     def copy(self, array: str, blocks: Iterable[bytes]) -> None:
-        """Store the array's next chunk from a stream. zarr would want all of it in memory, which can be over 1 GB."""
+        """Store the array's next chunk from a stream, for a table whose attributes are `promised`."""
+        with self._next_chunk(array) as write:
+            for block in blocks:
+                write(block)
+
+    @contextmanager
+    def stream(self, array: str) -> Iterator[Callable[[NDArray[np.uint8]], None]]:
+        """Give a function that takes the next chunk of an array of single bits, in pieces of whole 64-bit words."""
+        assert self.spec.arrays[array].bits == 1
+        block, filled = np.empty(BLOCK, np.uint8), 0
+
+        def add(piece: NDArray[np.uint8]) -> None:
+            nonlocal filled
+            ones = int(np.bitwise_count(piece.view(np.uint64)).sum(dtype=np.int64))
+            self._counts[array] += 8 * len(piece) - ones, ones
+            while count := min(len(piece), BLOCK - filled):
+                block[filled : filled + count], piece = piece[:count], piece[count:]
+                if not (filled := (filled + count) % BLOCK):
+                    write(block.data)
+
+        with self._next_chunk(array) as write:
+            yield add
+            write(block[:filled].data)
+
+    @contextmanager
+    def _next_chunk(self, array: str) -> Iterator[Callable[[bytes | memoryview], None]]:
+        """Write a chunk's file without zarr, which would want all of it in memory. That can be over 1 GB."""
         path = self._path / metadata.chunk_files(array, self.spec.arrays[array])[self._written[array]]
         path.parent.mkdir(parents=True, exist_ok=True)
+
+        def write(block: bytes | memoryview) -> None:
+            file.write(block)
+            self._digests[array].update(block)
+
         with open(path, "wb") as file:
-            for block in blocks:
-                file.write(block)
-                self._digests[array].update(block)
+            yield write
         self._written[array] += 1
 
     def _attributes(self) -> Attributes:

@@ -33,6 +33,7 @@ def choose_tables(names: Sequence[str], metric: str | None, memory: str | int | 
         if size < (least := footprint(candidates[-1])):
             raise usage(f"--memory {memory} holds no 3x3 table: the smallest needs {format_size(least)}")
         chosen.append(next(name for name in candidates if footprint(name) <= size))
+        chosen += [name for name in largest_first("ball", metric or "htm") if footprint(name) <= size][:1]
     return chosen or [name for name in standard_names() if metric is None or metric in spec_of(name).metrics]
 
 

@@ -24,6 +24,13 @@ LOOKUPS = {
     "ranks": Array((6, 4096, 2)),
 }
 
+# How many patterns, and how many sequences, the join's source of each cost holds.
+_SOURCES = {
+    "htm": ((1, 2, 6, 40, 373, 4204, 49822, 602192), (1, 8, 47, 312, 2566, 24840, 266970, 3047566)),
+    "qtm": ((1, 1, 3, 20, 144, 1064, 10025, 86167, 766227), (1, 2, 12, 54, 423, 2776, 25690, 214174, 1935430)),
+}
+_SMALL_BALLS = "3x3-htm-r9", "3x3-qtm-r10"
+
 
 class Kind(NamedTuple):
     layout: str  # its name, which each of its tables stores
@@ -96,6 +103,33 @@ def _twophase(kind: Kind) -> Iterator[Spec]:
     yield kind.spec(TWOPHASE, "3x3", None, arrays)
 
 
+def ball_spec(kind: Kind, metric: str, radius: int, source: int, coarse: int, fine: int) -> Spec:
+    """Describe a ball whose longest source has this cost, and whose two filters have so many bytes."""
+    patterns, sequences = (sum(by_cost[: source + 1]) for by_cost in _SOURCES[metric])
+    arrays = {
+        "rows": Array((sizes.CORNER_CLASSES, 64)),
+        "coarse": Array((coarse,), 1),
+        "fine": Array((fine,), 1),
+        "lists": Array(((source + 1) * sizes.CORNER_CLASSES, 32)),
+        "digits": Array((7 * patterns + 64,)),
+        "first_sequences": Array((patterns + 1, 4)),
+        "sequences": Array((sequences, 8)),
+        "unfoldings": Array((48, (4 + sizes.SHAPES) * 16)),
+        "sixths": Array((sizes.ORDERS,)),
+        "samples": Array((6 * sizes.SHAPES, 32)),
+    }
+    spec = kind.spec(f"3x3-{metric}-r{radius}", "3x3", metric, arrays, radius=radius, source=source)
+    return spec._replace(fixed=("radius", "source"), companions=(f"3x3-{metric}-k0",))
+
+
+def _balls(kind: Kind) -> Iterator[Spec]:
+    # The radius, the source, and each filter's megabytes. A search reads all of the coarse one, so it is the smaller.
+    for metric, radius, source, coarse, fine in (
+        ("htm", 9, 7, 130, 180), ("htm", 10, 7, 900, 1450), ("qtm", 10, 8, 80, 130), ("qtm", 11, 8, 560, 1000),
+    ):  # fmt: skip
+        yield ball_spec(kind, metric, radius, source, coarse * 10**6, fine * 10**6)
+
+
 _KINDS = (
     Kind(
         "binary2x2", 1, ("htm", "qtm"), "binary2x2-M", _full,
@@ -122,6 +156,12 @@ _KINDS = (
         "twophase", 1, ("htm", "qtm"), TWOPHASE, _twophase,
         builder="builders.cube3:build_twophase", audits=("audit.lookups:audit_lookups", "audit.exact:audit_phases"),
         needs=600_000_000, standard=(TWOPHASE,),
+    ),
+    Kind(
+        "ball", 1, ("htm", "qtm"), "3x3-htm-r9, 3x3-htm-r10, 3x3-qtm-r10, 3x3-qtm-r11", _balls,
+        builder="builders.ball:build_ball", needs=500_000_000, standard=_SMALL_BALLS, selectable=True,
+        audits=("audit.ball:audit_geometry", "audit.ball:audit_sources", "audit.ball:audit_ball"),
+        builds_unasked=lambda spec: spec.name in _SMALL_BALLS,
     ),
 )  # fmt: skip
 KINDS = {kind.layout: kind for kind in _KINDS}

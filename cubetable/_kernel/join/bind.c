@@ -166,10 +166,10 @@ static PyObject *sweep_run(PyObject *Py_UNUSED(module), PyObject *args) {
     if (worker->out_of_memory) return PyErr_NoMemory();
     const Py_ssize_t count = (Py_ssize_t)worker->finalist_count;
     double taken = (double)shared_read(&held->sweep.next_row) / CORNER_CLASSES;
-    return Py_BuildValue("NNNKKd", PyBytes_FromStringAndSize((const char *)worker->finalists, count * CUBE_BYTES),
+    return Py_BuildValue("NNNdKK", PyBytes_FromStringAndSize((const char *)worker->finalists, count * CUBE_BYTES),
                          PyBytes_FromStringAndSize((const char *)worker->paths, count * (Py_ssize_t)sizeof(JoinPath)),
-                         PyBool_FromLong(finished), (unsigned long long)worker->probes,
-                         (unsigned long long)worker->checks, taken < 1 ? taken : 1.0);
+                         PyBool_FromLong(finished), taken < 1 ? taken : 1.0, (unsigned long long)worker->probes,
+                         (unsigned long long)worker->checks);
 }
 
 static PyObject *fill_rows(PyObject *Py_UNUSED(module), PyObject *args) {
