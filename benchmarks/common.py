@@ -12,7 +12,7 @@ from cubetable.formats.reading import read_cube
 from cubetable.solvers.plan import Planner
 from cubetable.tables.kinds import with_companions
 
-Result = tuple[int, float, int]  # length, seconds, probes
+Result = tuple[int, float]  # length, seconds
 
 
 def stickers_of(scramble: str) -> str:
@@ -39,7 +39,7 @@ def warm(planner: Planner, names: list[str]) -> int:
 class Peer:
     """A command that stays running, reads a cube a line, and answers each with text that `pattern` matches.
 
-    The pattern's named groups are `length` and, if the peer reports them, `seconds` (or `ms`) and `probes`.
+    The pattern's named groups are `length` and, if the peer reports it, `seconds` (or `ms`).
     `line` is what the peer is sent, with {scramble} or {stickers} in it.
     """
 
@@ -58,4 +58,4 @@ class Peer:
             said += more
         waited, fields = perf_counter() - start, match.groupdict()
         seconds = float(fields["ms"]) / 1000 if "ms" in fields else float(fields.get("seconds", waited))
-        return int(fields["length"]), seconds, int(fields.get("probes", 0))
+        return int(fields["length"]), seconds

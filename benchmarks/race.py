@@ -2,13 +2,18 @@
 
 CUBES is a TSV with a header: a scramble, then its known shortest length. cubetable gets only the stickers.
 A peer is a command that stays running, reads a cube a line, and answers each with a line that `--pattern` matches.
-Its named groups are `length` and, if the peer reports them, `seconds` (or `ms`) and `probes`.
+Its named groups are `length` and, if the peer reports it, `seconds` (or `ms`).
 
-    python benchmarks/race.py cubes.tsv --table 3x3-htm-k6 --peer "stdbuf -oL ./vc-optimal -c 112 -w 1" \\
+Each `--ours` names a table. `twophase=0` leaves the two-phase search out, and `process=1` times a whole command.
+
+    python benchmarks/race.py cubes.tsv --ours table=3x3-htm-r10 --peer "stdbuf -oL ./vc-optimal -c 112 -w 1" \\
         --pattern '\\d+ (?P<seconds>\\S+) (?P<length>\\d+)' --peer-table tables/nxprune_1_12_09.dat
-    python benchmarks/race.py cubes.tsv --table 3x3-htm-k3 --ours threads=2 --ours threads=1
+    python benchmarks/race.py cubes.tsv --ours table=3x3-htm-r9,threads=2 --ours table=3x3-htm-r9
 """
 
+import json
+import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,9 +25,8 @@ from common import Peer, Result, read_cubes, stickers_of, warm
 from cubetable.formats.reading import read_cube
 from cubetable.query.request import Request
 from cubetable.solvers.deepening import Query
-from cubetable.solvers.engine import Plan
 from cubetable.solvers.plan import Planner
-from cubetable.tables.kinds import TWOPHASE, spec_of
+from cubetable.tables.kinds import TWOPHASE
 
 WARM_UP = "R U F' L2 D B' R2 U' F D2 L' B U2"
 
@@ -35,24 +39,28 @@ class Runner:
     results: list[Result] = field(default_factory=list)
 
 
-def ours(tables: Path | None, table: str, options: str) -> Runner:
-    """`options` is a list such as threads=2,twophase=1."""
-    settings = {"threads": 1, "twophase": 0} | {k: int(v) for k, v in (each.split("=") for each in options.split(","))}
-    planner, metric = Planner(tables, table, build=False), spec_of(table).metric
-    engine = planner.optimal(metric)
-    twophase = (lambda: planner.twophase(metric)) if settings["twophase"] else None
-    size = warm(planner, [table, TWOPHASE] if twophase else [table])
+def ours(tables: Path | None, options: str) -> Runner:
+    """Make a runner from a list such as table=3x3-htm-r9,threads=2,twophase=0,process=1."""
+    settings = {"threads": "1", "twophase": "1", "process": "0"} | dict(each.split("=") for each in options.split(","))
+    table, request = settings["table"], Request(threads=int(settings["threads"]))
+    planner = Planner(tables, table, build=False)
+    warm(planner, [TWOPHASE] * planner.tables.has(TWOPHASE))
+    command = [sys.executable, "-m", "cubetable", "query", "--json", "--no-build", "--table", table]
+    command += ["--tables", str(planner.tables.folder), "--threads", settings["threads"]]
 
     def solve(scramble: str) -> Result:
-        stickers, probes, start = stickers_of(scramble), engine.probes, perf_counter()
-        answer = Query(
-            read_cube(stickers), Request(threads=settings["threads"]), Plan(metric, engine, twophase)
-        ).answer()
-        if not answer.optimal:
+        stickers, start = stickers_of(scramble), perf_counter()
+        if settings["process"] == "1":
+            answer = json.loads(subprocess.run([*command, stickers], check=True, stdout=subprocess.PIPE).stdout)
+        else:
+            plan = planner.plan(cube := read_cube(stickers), request)
+            plan = plan if settings["twophase"] == "1" else plan._replace(twophase=None)
+            answer = Query(cube, request, plan).answer().as_dict()
+        if not answer["optimal"]:
             raise SystemExit(f"cubetable proved nothing for {scramble}")
-        return answer.length, perf_counter() - start, engine.probes - probes
+        return answer["length"], perf_counter() - start
 
-    return Runner(f"cubetable {table} {options}", solve, size)
+    return Runner(f"cubetable {options}", solve, warm(planner, [table]))
 
 
 def huge_pages() -> str:
@@ -65,16 +73,15 @@ def huge_pages() -> str:
 @click.command(help=__doc__)
 @click.argument("cubes", type=click.Path(exists=True, path_type=Path))
 @click.option("--tables", type=Path)
-@click.option("--table", default="3x3-htm-k3", show_default=True)
-@click.option("--ours", "variants", multiple=True, default=["threads=1"], help="Such as threads=2,twophase=1.")
+@click.option("--ours", "variants", multiple=True, required=True, help="Such as table=3x3-htm-r9,threads=2.")
 @click.option("--peer", "commands", multiple=True, help="A command line. The options below go with each, in order.")
 @click.option("--pattern", "patterns", multiple=True, help="A regular expression for its answer.")
 @click.option("--peer-table", "peer_tables", multiple=True, type=Path, help="Its table file, for the size.")
 @click.option("--line", default="{scramble}", help="What a peer is sent: {scramble} or {stickers}.")
 @click.option("--length", type=int, help="Only the cubes of this length.")
 @click.option("--count", type=int, help="Only the first so many.")
-def main(cubes, tables, table, variants, commands, patterns, peer_tables, line, length, count):
-    runners = [ours(tables, table, options) for options in variants]
+def main(cubes, tables, variants, commands, patterns, peer_tables, line, length, count):
+    runners = [ours(tables, options) for options in variants]
     for number, (command, pattern) in enumerate(zip(commands, patterns, strict=True)):
         size = peer_tables[number].stat().st_size if peer_tables else 0
         runners.append(Runner(command, Peer(command, pattern, line).solve, size))
@@ -89,12 +96,10 @@ def main(cubes, tables, table, variants, commands, patterns, peer_tables, line, 
         print(f"{known:3}", *(f"{runner.results[-1][1]:10.4f}" for runner in runners), flush=True)
 
     first = sum(result[1] for result in runners[0].results)
-    print(f"All {len(runners[0].results)} lengths agree.\n  s a cube  M probes  ns a probe  table MB  x the first")
+    print(f"All {len(runners[0].results)} lengths agree.\n  s a cube  table MB  x the first")
     for runner in runners:
-        _, seconds, probes = map(sum, zip(*runner.results, strict=True))
-        count, each = len(runner.results), seconds / probes * 1e9 if probes else 0
-        figures = f"{seconds / count:10.4f}{probes / count / 1e6:10.2f}{each:12.1f}{runner.size / 1e6:10.0f}"
-        print(f"{figures}{seconds / first:13.2f}  {runner.name}")
+        seconds = sum(result[1] for result in runner.results)
+        print(f"{seconds / len(runner.results):10.4f}{runner.size / 1e6:10.0f}{seconds / first:13.2f}  {runner.name}")
 
 
 if __name__ == "__main__":

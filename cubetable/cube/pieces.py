@@ -23,6 +23,7 @@ Slots = tuple[tuple[int, ...], ...]
 
 CORNER_LANE = 16
 SOLVED = bytes(range(CORNER_LANE)) * 2
+_LANES = (0, 12, 2), (CORNER_LANE, 8, 3)  # the first byte, the slots and the sides of edges, and of corners
 
 
 def _stickers(size: int, faces: tuple[int, ...]) -> tuple[int, ...]:
@@ -81,7 +82,17 @@ def pack(stickers: bytes) -> bytes:
 def invert(packed: bytes) -> bytes:
     """Make the packed cube that undoes this one."""
     inverse = bytearray(SOLVED)
-    for lane, count, sides in (0, 12, 2), (CORNER_LANE, 8, 3):
+    for lane, count, sides in _LANES:
         for slot, byte in enumerate(packed[lane : lane + count]):
             inverse[lane + (byte & 15)] = slot | -(byte >> 4) % sides << 4
     return bytes(inverse)
+
+
+def multiply(first: bytes, second: bytes) -> bytes:
+    """Make the packed cube that the moves of the first and then those of the second give."""
+    product = bytearray(SOLVED)
+    for lane, count, sides in _LANES:
+        for slot in range(lane, lane + count):
+            byte = first[lane + (second[slot] & 15)]
+            product[slot] = byte & 15 | ((byte >> 4) + (second[slot] >> 4)) % sides << 4
+    return bytes(product)

@@ -4,7 +4,9 @@ A solution is a prefix, a sequence of the source, and as many moves as the ball'
 beginnings after which the ball allows such an end, the *finalists*, and IDA* looks for the end itself.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from math import inf
 from struct import Struct
@@ -13,8 +15,9 @@ from typing import NamedTuple
 
 from .._kernel import _native
 from ..cube import pieces
-from ..cube.moves import ALL_FACES, Moves, canonical, cost, undo
+from ..cube.moves import ALL_FACES, Moves, canonical, cost, generators, turn, undo
 from ..cube.prefixes import prefixes
+from ..cube.state import solved
 from ..store.table import Table
 from ..tables.kinds import LOOKUPS
 from .engine import Steps
@@ -41,11 +44,19 @@ class JoinEngine:
         return JoinSearch(self, pieces.pack(stickers), SearchThreads(threads, deadline))
 
 
+class _Start(NamedTuple):
+    cube: bytes
+    prefix: Moves
+    source: int  # the cost of the sequences that follow the prefix
+    suffix: Moves = b""  # a solution's last moves, which have been put in front of the cube's own
+
+
 class _Finalist(NamedTuple):
     """One that is no further from solved than the radius."""
 
     cube: bytes
-    moves: Moves
+    start: _Start
+    moves: Moves  # after the start's prefix
     longer: bool
 
 
@@ -55,34 +66,32 @@ class _Slice(NamedTuple):
     finalists: list[_Finalist]
     finished: bool
     share: float
-    counts: tuple[int, int, int]  # probes, candidates and finalists
+    counts: Counter[str]
 
 
 class _Sweep:
-    """One reading of the ball, for a few prefixes. Threads share it, and each finishes its own finalists."""
+    """One reading of the ball, for a few starts. Threads share it, and each finishes its own finalists."""
 
-    def __init__(self, engine: JoinEngine, cube: bytes, starts: list[tuple[Moves, int]], threads: int) -> None:
+    def __init__(self, engine: JoinEngine, starts: list[_Start], threads: int) -> None:
         self._engine, self._starts = engine, starts
-        self._sweep = _native.sweep_new(engine.tables, [(cube, *start) for start in starts], threads)
+        self._sweep = _native.sweep_new(engine.tables, [start[:3] for start in starts], threads)
         self._waiting: dict[int, list[tuple[bytes, bytes]]] = {}  # by thread: batches of finalists and their paths
-        self.wanted = _EXACT
 
-    def work(self, thread: int, seconds: float) -> _Slice:
+    def work(self, wanted: int, thread: int, seconds: float) -> _Slice:
         end, waiting = monotonic() + seconds, self._waiting.setdefault(thread, [])
         found: list[_Finalist] = []
-        finished, share, probes, candidates, finalists = False, 0.0, 0, 0, 0
+        finished, share, counts = False, 0.0, Counter[str]()
         while True:
             if waiting:
-                finalists += len(waiting[-1][0]) // _CUBE
+                counts["finalists"] += len(waiting[-1][0]) // _CUBE
                 found += self._close_enough(*waiting.pop())
             else:
-                cubes, paths, finished, share, probed, checked = _native.sweep_run(
-                    self._sweep, self.wanted, thread, end - monotonic()
-                )
-                probes, candidates = probes + probed, candidates + checked
+                result = _native.sweep_run(self._sweep, wanted, thread, end - monotonic())
+                cubes, paths, finished, share, probes, candidates = result
+                counts.update(probes=probes, candidates=candidates)
                 waiting += zip(_cut(cubes, _FINALISTS * _CUBE), _cut(paths, _FINALISTS * _PATH.size), strict=True)
             if found or (finished and not waiting) or monotonic() >= end:
-                return _Slice(found, finished and not waiting, share, (probes, candidates, finalists))
+                return _Slice(found, finished and not waiting, share, counts)
 
     def _close_enough(self, cubes: bytes, paths: bytes) -> Iterator[_Finalist]:
         radius, distances = self._engine.radius, bytearray(len(cubes) // _CUBE)
@@ -90,7 +99,7 @@ class _Sweep:
         for at, distance in enumerate(distances):
             if distance <= radius:
                 start, longer, moves = _PATH.unpack_from(paths, at * _PATH.size)
-                yield _Finalist(cubes[at * _CUBE : (at + 1) * _CUBE], self._starts[start][0] + moves, longer)
+                yield _Finalist(cubes[at * _CUBE : (at + 1) * _CUBE], self._starts[start], moves, longer)
 
 
 def _cut(data: bytes, size: int) -> list[bytes]:
@@ -102,34 +111,49 @@ class JoinSearch:
         self._engine, self._cube, self._threads = engine, packed, threads
         plain = OptimalSearch(engine.finisher, packed, ALL_FACES, threads)
         self.bound, self.step, self._images = plain.bound, plain.step, plain.images
-        self.counts = 0, 0, 0  # its probes, candidates and finalists so far
+        self.counts = Counter[str]()  # its probes, candidates and finalists so far
 
     def solutions(self, length: int, longer: bool = False) -> Steps:
-        """With `longer`, also look for one solution of the next length: any whose middle move is a half turn."""
-        for step in self._pass(self._cube, length, _EXACT | _LONGER * longer):
+        """With `longer`, also look for one solution of the next length: any with a half turn after the source."""
+        for step in self._pass(
+            partial(self._starts, self._cube, length, self._images), length, _EXACT | _LONGER * longer
+        ):
             yield step
             if isinstance(step, bytes):
                 yield from (canonical(image[move] for move in step) for image in self._images)
 
-    def lucky_solutions(self, length: int) -> Steps:
-        """Look for one solution of this length at the cost of the length before, by a pass on the inverse cube.
+    def lucky_solutions(self, length: int, shifted: bool = False) -> Steps:
+        """Look for one solution of this length by passes of the length before, as `longer` does, but in other places.
 
-        It meets those that have a half turn where `solutions(longer=True)` looks, counted from the other end.
+        On the inverse cube the half turn's place is counted from the other end. With `shifted`, each last move that a
+        solution may have is then put in front of the cube, and of its inverse, which moves that place by one.
         """
-        for step in self._pass(pieces.invert(self._cube), length - self.step, _LONGER):
-            yield canonical(undo(step)) if isinstance(step, bytes) else step
+        shorter, inverse = length - self.step, pieces.invert(self._cube)
+        passes = [(inverse, partial(self._starts, inverse, shorter, self._images))]
+        if shifted and shorter > self._engine.radius:
+            passes += [(cube, partial(self._shifted_starts, cube, shorter)) for cube in (self._cube, inverse)]
+        for cube, starts in passes:
+            for step in self._pass(starts, shorter, _LONGER):
+                yield canonical(undo(step)) if isinstance(step, bytes) and cube is inverse else step
 
-    def _pass(self, cube: bytes, length: int, wanted: int) -> Steps:
-        engine, threads = self._engine, self._threads
+    def _starts(self, cube: bytes, length: int, images: Sequence[Moves] = ()) -> Iterator[_Start]:
+        engine = self._engine
         assert length >= engine.radius
-        starts = length - engine.radius, engine.source, self.step, self._images
-        total, done, waiting = sum(1 for _ in prefixes(*starts)), 0, prefixes(*starts)
+        return (_Start(cube, *each) for each in prefixes(length - engine.radius, engine.source, self.step, images))
+
+    def _shifted_starts(self, cube: bytes, length: int) -> Iterator[_Start]:
+        for move in generators(self._engine.metric):
+            moved = pieces.multiply(pieces.pack(turn(solved(3), [move])), cube)
+            yield from (start._replace(suffix=bytes([move])) for start in self._starts(moved, length - 1))
+
+    def _pass(self, starts: Callable[[], Iterator[_Start]], length: int, wanted: int) -> Steps:
+        total, done, waiting = sum(1 for _ in starts()), 0, starts()
         while wanted and (some := list(islice(waiting, _STARTS))):
-            sweep, share, finished = _Sweep(engine, cube, some, threads.count), 0.0, False
+            sweep, share, finished = _Sweep(self._engine, some, self._threads.count), 0.0, False
             while wanted and not finished:
-                sweep.wanted = wanted
-                slices = threads.together(sweep.work)
-                self.counts = tuple(map(sum, zip(self.counts, *(each.counts for each in slices), strict=True)))  # type: ignore[assignment]
+                slices = self._threads.together(partial(sweep.work, wanted))
+                for each in slices:
+                    self.counts += each.counts
                 for finalist in (finalist for each in slices for finalist in each.finalists):
                     if not finalist.longer:
                         yield from self._finish(finalist, length)
@@ -142,8 +166,9 @@ class JoinSearch:
 
     def _finish(self, finalist: _Finalist, length: int) -> Iterator[Moves]:
         """Yield the solutions of this length that begin with the finalist's moves."""
-        engine = self._engine
+        engine, start = self._engine, finalist.start
         for end in OptimalSearch(engine.finisher, finalist.cube, ALL_FACES, SearchThreads(1)).solutions(engine.radius):
-            # Where the parts meet, their moves may merge into a shorter solution.
-            if isinstance(end, bytes) and cost(moves := canonical(finalist.moves + end), engine.metric) == length:
-                yield moves
+            if isinstance(end, bytes):
+                moves = canonical(start.prefix + finalist.moves + end + start.suffix)
+                if cost(moves, engine.metric) == length:  # where the parts meet, moves may merge or cancel
+                    yield moves

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from .join import JoinEngine, JoinSearch
 
 # Seconds on one thread of the machine in `docs/speed.md`. Only their ratios matter much.
-_IDA_PROBE, _LANDING, _JOIN_PROBE, _CANDIDATE, _FINALIST = 15e-9, 20e-9, 1.2e-9, 50e-9, 3e-6
+_IDA_PROBE, _LANDING = 15e-9, 20e-9
+_JOIN_WORK = {"probes": 1.2e-9, "candidates": 50e-9, "finalists": 5e-6}
 _LINE = 2e-9  # reading 64 bytes of a ball in order. At random it takes about three times as long
 _QUICKEST_PASS = 48 * CORNER_CLASSES * _LANDING
 
@@ -32,7 +33,7 @@ def pass_seconds(ball: Spec, length: int) -> float:
     probes = 48 * ball.arrays["first_sequences"].shape[0] * metric.growth**extra
     starts = metric.growth**extra * 4 / 3 if extra > 0 else 1
     lines = min(3 * probes, ball.arrays["coarse"].size / 64 * max(1, starts / 32))
-    return starts * _QUICKEST_PASS + probes * _JOIN_PROBE + lines * _LINE
+    return starts * _QUICKEST_PASS + probes * _JOIN_WORK["probes"] + lines * _LINE
 
 
 class Quicker(NamedTuple):
@@ -74,7 +75,9 @@ class QuickerSearch:
     def _joined(self, join: "JoinSearch", length: int) -> Iterator[Moves | float | None]:
         """Yield the join's steps, or None to give up: hits abound on cubes that the pattern cannot see."""
         if self._looked_ahead and self._metric.usual_length <= length <= self._engines.longest:
-            yield from (step if isinstance(step, bytes) else 0.0 for step in join.lucky_solutions(length))
+            # In QTM a length costs 88 times the last, and so more tries are worth their time.
+            lucky = join.lucky_solutions(length, shifted=self.step > 1 and length > self._metric.usual_length)
+            yield from (step if isinstance(step, bytes) else 0.0 for step in lucky)
         self._looked_ahead, before = length + self.step <= self._engines.longest, _seconds(join)
         for step in join.solutions(length, self._looked_ahead):
             yield step
@@ -85,5 +88,4 @@ class QuickerSearch:
 
 
 def _seconds(join: "JoinSearch") -> float:
-    probes, candidates, finalists = join.counts
-    return probes * _JOIN_PROBE + candidates * _CANDIDATE + finalists * _FINALIST
+    return sum(count * _JOIN_WORK[work] for work, count in join.counts.items())

@@ -12,6 +12,8 @@ from .engine import Plan
 from .twophase import TwoPhaseSearch
 
 _EASY_LENGTH = {"htm": 22, "qtm": 34}  # a limit that the search meets almost at once
+# The share of a length's expected time that we get before it. In QTM we seldom find a shortest solution.
+_HEAD_START = {"htm": 0.05, "qtm": 0.002}
 
 
 class TwoPhaseBudget:
@@ -19,7 +21,7 @@ class TwoPhaseBudget:
         assert plan.twophase
         engine, metric, deadline = plan.twophase(), plan.metric, plan.deadline
         self._request, self._metric, self._found, self._deadline = request, metric_named(metric), found, deadline
-        self._good_enough = plan.good_enough
+        self._good_enough, self._head_start = plan.good_enough, _HEAD_START[metric]
         self._searches = [(each, TwoPhaseSearch(engine, each.stickers, request.threads, deadline)) for each in starts]
         self._turns = cycle(self._searches)
         self.bound = min(search.bound for _, search in self._searches)
@@ -32,7 +34,7 @@ class TwoPhaseBudget:
         if request.max_depth is not None:
             self._limit = min(self._limit, request.max_depth)
         self._born = self._left_at = monotonic()
-        # The time that IDA* has spent on its present length and on the one before, and our time during the former.
+        # The time that the proof has spent on its present length and on the one before, and our time during the former.
         self._length, self._theirs, self._before, self._ours = 0, 0.0, 0.0, 0.0
 
     def satisfied(self) -> bool:
@@ -69,9 +71,9 @@ class TwoPhaseBudget:
             return self._theirs if self._must_prove else inf
         expected = self._metric.growth**self._metric.half_cost * self._before
         if now + expected - self._theirs > self._deadline:
-            return self._before + 4 * self._theirs  # IDA* will hardly finish this length in time
+            return self._before + 4 * self._theirs  # the proof will hardly finish this length in time
         if self._length >= self._metric.usual_length and not self._request.lists:
-            # A solution of this length very likely exists, and we usually find it first: take a head start.
+            # A solution of this length very likely exists, and we may well find it first: take a head start.
             # Our odds then fall quickly, since each level costs 13 times the last and only doubles the finds.
-            return 0.1 * expected + 0.05 * self._theirs
-        return 0.05 * self._theirs  # probably there is none, and only IDA* can show that
+            return self._head_start * expected + 0.05 * self._theirs
+        return 0.05 * self._theirs  # probably there is none, and only the proof can show that
