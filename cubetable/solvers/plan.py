@@ -117,6 +117,8 @@ class Planner:
         if self.chosen and self.chosen.layout == "ball" and not self.tables.has(self.chosen.name):
             self.tables.open(self.chosen.name)  # to build it, or to refuse at once
         longest = 0 if request.lists else inf if request.max_depth is None else request.max_depth
+        if metric == "htm" and self.tables.has(TWOPHASE):  # its search finds 19 moves far sooner than the join
+            longest = min(longest, METRICS[metric].usual_length)
         return Quicker(self.optimal(metric), partial(self._quicker_join, metric, stop_at), longest)
 
     def _quicker_join(self, metric: str, stop_at: float, length: int, ida_seconds: float) -> "JoinEngine | None":
