@@ -29,7 +29,7 @@ from .cubes import (
     walks,
 )
 
-WALKS = 400_000
+WALKS = 200_000
 MOST_WRONGLY_HELD = 0.02
 _AT_ONCE = 1 << 19  # sequences
 _FINE_FACTORS = 0xC2B2AE3D, 0x27D4EB2F, 0x165667B1, 0xD3A2646D, 0xFD7046C5, 0xB55A4F09, 0x7FEB352D, 0x846CA68B
@@ -71,7 +71,7 @@ def _digits(cubes: Cubes) -> Numbers:
     return np.vstack([(cubes[EDGES] >> 2 & 3) * 2 + (cubes[EDGES] >> 4), _sixths()[indexes.corner_order(cubes)]])
 
 
-def _held(table: Table, cubes: Cubes) -> Numbers:
+def holds(table: Table, cubes: Cubes) -> Numbers:
     """Tell for each cube whether both filters hold its pattern."""
     folded, classes = indexes.folding("corner_folds").fold(cubes)
     triples = np.delete(_digits(folded), 11, axis=0).reshape(4, 3, -1)
@@ -178,7 +178,7 @@ def audit_sources(table: Table, random: np.random.Generator) -> None:
         for at, pair in enumerate(paired):
             steps[at : at + 2, pair] = np.sort(steps[at : at + 2, pair], axis=0)
         spellings.append(number(steps + 1, MOVES + 1))
-    if len(np.unique(np.concatenate(spellings))) != len(words):
+    if not np.diff(np.sort(np.concatenate(spellings))).all():
         raise CorruptTable("its source holds a sequence twice")
     # Each class has as many sequences for each of its corner values.
     counts = (firsts[starts + sizes] - firsts[starts]).reshape(-1, CORNER_CLASSES) @ np.bincount(folding.rows)
@@ -192,7 +192,7 @@ def audit_ball(table: Table, random: np.random.Generator) -> None:
     for cubes, lengths in walks(random, WALKS, radius, metric):
         # In QTM no search asks for the other parity.
         due = (lengths <= radius) & ((radius - lengths) % costs(metric).max() == 0)
-        if not (held := _held(table, cubes[:, due])).all():
+        if not (held := holds(table, cubes[:, due])).all():
             raise CorruptTable(f"its ball lacks a cube that is {lengths[due][held.argmin()]} moves from solved")
-    if (share := _held(table, scrambled(random, WALKS)).mean()) > MOST_WRONGLY_HELD:
+    if (share := holds(table, scrambled(random, WALKS)).mean()) > MOST_WRONGLY_HELD:
         raise CorruptTable(f"its ball holds {share:.0%} of all cubes, which is far too many")

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from processes import ENDLESS as SUPERFLIP
+from processes import ENDLESS
 
 from cubetable.solvers.plan import Planner
 from cubetable.store import resources
@@ -33,7 +33,7 @@ def test_an_answer_as_text_and_as_json(run):
         (["0x000017"], 1, {"solvable": False, "solution": None, "length": None, "lower_bound": None}),
         (["R U F", "--max-depth", 2], 1, {"solvable": True, "solution": None, "lower_bound": 3}),
         (["R U F", "--faces", "ru"], 1, {"solvable": False}),
-        ([SUPERFLIP, "--max-depth", 19, "--timeout", 0], 4, {"solvable": True, "length": None}),
+        ([ENDLESS, "--max-depth", 19, "--timeout", 0], 4, {"solvable": True, "length": None}),
         (["R2 L", "--all", "--metric", "qtm"], 0, {"solutions": ["R2 L'"], "complete": True}),
         (["U R U2", "--auf"], 0, {"before": "U2", "solution": "R'", "after": "U'", "length": 1}),
         (["R U", "--goal", "R U F2 D"], 0, {"solution": "F2 D"}),
@@ -96,7 +96,7 @@ def test_the_largest_table_that_fits_is_chosen(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "words", [["0x006bf7"], ["R U2 F' L D B2 U' R2"], ["R U", "--puzzle", "2x2"], [SUPERFLIP[2:], "--fast"]]
+    "words", [["0x006bf7"], ["R U2 F' L D B2 U' R2"], ["R U", "--puzzle", "2x2"], [ENDLESS[2:], "--fast"]]
 )
 def test_a_query_imports_nothing_heavy(tables, words):
     command = [sys.executable, "-X", "importtime", "-m", "cubetable", "query", "--tables", tables, *words]
@@ -129,7 +129,7 @@ def interrupted(words, cue):
 
 
 def test_ctrl_c_prints_the_best_so_far_and_its_bound(tables):
-    shown, printed = interrupted(["query", "--json", "--tables", tables, SUPERFLIP], b" moves: ")
+    shown, printed = interrupted(["query", "--json", "--tables", tables, ENDLESS], b" moves: ")
     answer = json.loads(printed)
     assert "depth 1" in shown
     assert 10 < answer["lower_bound"] < 20 <= answer["length"]
@@ -144,10 +144,19 @@ def test_ctrl_c_ends_a_build_and_leaves_no_table(tmp_path):
 @pytest.mark.parametrize(
     ("words", "names"),
     [
-        ([], [name for name in SPECS if "2x2" in name or "k3" in name or "twophase" in name]),
-        (["--metric", "qtm"], ["2x2-qtm", "3x3-qtm-k3", "3x3-twophase", "binary2x2-qtm"]),
-        (["--memory", "4G"], ["3x3-htm-k7"]),
-        (["--memory", "2 GiB", "--metric", "qtm"], ["3x3-qtm-k6"]),
+        (
+            [],
+            [
+                name
+                for name in SPECS
+                if "2x2" in name or "k3" in name or "twophase" in name or name[4:] in ("htm-r9", "qtm-r10")
+            ],
+        ),
+        (["--metric", "qtm"], ["2x2-qtm", "3x3-qtm-k3", "3x3-qtm-r10", "3x3-twophase", "binary2x2-qtm"]),
+        (["--memory", "4G"], ["3x3-htm-k7", "3x3-htm-r10"]),
+        (["--memory", "1G"], ["3x3-htm-k4", "3x3-htm-r9"]),
+        (["--memory", "450M"], ["3x3-htm-k3"]),
+        (["--memory", "2 GiB", "--metric", "qtm"], ["3x3-qtm-k6", "3x3-qtm-r11"]),
     ],
 )
 def test_what_build_chooses(run, monkeypatch, words, names):

@@ -1,34 +1,11 @@
 /* Runs the portable and the vector backend on the same work, with no Python, so that it can run under an emulator.
  * Its argument is a folder with 3x3-htm-k0, 3x3-htm-near and 3x3-twophase. See test_backends.py. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "search/distances.h"
 #include "shared/cube.h"
 #include "shared/legality.h"
+#include "stored.h"
 
 enum { CUBES = 120, CHUNKS = 13 };
-
-static const char *folder;
-
-static const void *read_chunk(const char *table, const char *array, const char *chunk) {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/3x3-%s.zarr/%s/c/%s", folder, table, array, chunk);
-    FILE *file = fopen(path, "rb");
-    if (!file) perror(path), exit(2);
-    fseek(file, 0, SEEK_END);
-    size_t size = (size_t)ftell(file);
-    void *bytes = malloc(size);
-    rewind(file);
-    if (!bytes || fread(bytes, 1, size, file) != size) exit(2);
-    fclose(file);
-    return bytes;
-}
-
-static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3;
-    return hash;
-}
 
 static void report(const Backend *backend, const OptimalTables *optimal, const PhaseTables *phases,
                    const uint8_t *cubes) {
@@ -73,14 +50,8 @@ static void report(const Backend *backend, const OptimalTables *optimal, const P
 int main(int count, char **arguments) {
     if (count != 2) return 2;
     folder = arguments[1];
-#define NEAR(array, chunk) read_chunk("htm-near", array, chunk)
 #define PHASE(array) read_chunk("twophase", array, "0/0")
-    Lookups lookups = {(const uint8_t(*)[CUBE_BYTES])NEAR("moves", "0/0"),
-                       NEAR("symmetries", "0/0"),
-                       NEAR("corner_folds", "0/0"),
-                       NEAR("twist_folds", "0/0"),
-                       NEAR("order_folds", "0/0"),
-                       NEAR("ranks", "0/0/0")};
+    Lookups lookups = read_lookups();
     PhaseTables phases = {lookups, 1, PHASE("first_htm"), PHASE("second_htm"), PHASE("middle_htm")};
     OptimalTables optimal = {lookups, 1, 8, 0, {NULL}, 8, NEAR("corners", "0/0"), NEAR("ball", "0"), NEAR("core", "0")};
     for (unsigned chunk = 0, rows = CORNER_CLASSES / CHUNKS; chunk < CHUNKS; chunk++) {

@@ -12,6 +12,7 @@ KERNEL = Path(__file__).parents[2] / "cubetable" / "_kernel"
 # Each program here, and what it links. It prints a line for each backend: its name, solutions, probes and a hash.
 PROGRAMS = {
     "backends.c": "shared/backend_*.c shared/legality.c search/search.c search/distances.c",
+    "join.c": "shared/backend_*.c shared/legality.c search/search.c join/backend_*.c join/workers.c",
 }
 pytestmark = pytest.mark.parametrize("program", PROGRAMS)
 

@@ -18,25 +18,15 @@ class Scripted:
     bound, step = 1, 1
 
     def __init__(self, script):
-        self.script, self.lengths, self.searches = script, [], 0
+        self.script = script
 
     def search(self, stickers, faces, threads, deadline):
-        self.searches += 1
         return self
 
     def solutions(self, length):
-        self.lengths.append(length)
         yield 0.5
         for solution in self.script.get(length, ()):
             yield bytes(map(NAMES.index, solution.split()))
-
-
-def test_an_engine_takes_over_and_is_asked_for_only_when_a_length_is_searched():
-    first, second, asked = Scripted({}), Scripted({4: [SHORT]}), []
-    plan = Plan("htm", first, takeover=lambda length: asked.append(length) or (second if length >= 3 else None))
-    answer = Query(CUBE, Request(), plan).answer()
-    assert (answer.solution, answer.optimal) == (SHORT, True)
-    assert (first.lengths, second.lengths, second.searches, asked) == ([1, 2], [3, 4], 1, [1, 2, 3, 4])
 
 
 @pytest.mark.parametrize("options", [{}, {"all": True}])

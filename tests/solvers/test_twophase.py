@@ -6,7 +6,7 @@ from random import Random
 
 import plain_search as plain
 import pytest
-from processes import ENDLESS as SUPERFLIP
+from processes import SUPERFLIP
 
 import cubetable
 
