@@ -51,7 +51,7 @@ def test_prefixes_have_the_published_counts():
 
 @both_metrics
 def test_lists_are_those_of_a_plain_search(tiny, metric):
-    for moves in "R L'", "R2 L2 U D":
+    for moves in "R2 U2 R2 U2", "R2 L2 U D F":
         expected = plain.solutions(plain.play(moves), metric, 8)
         join = search(tiny, moves)
         lengths = [length for length in range(join.bound, 9, join.step) if length >= tiny.radius]
