@@ -2,8 +2,8 @@
 
 import atexit
 import gc
-import os
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +11,7 @@ import click
 
 from .. import __version__
 from ..errors import CubetableError
+from .streams import guarded_streams
 
 _MODULES = {"query": "query", "build": "tables", "judge": "judge", "random": "sample"}
 _MODULES |= dict.fromkeys(("list", "verify", "remove", "pack", "fetch"), "tables")
@@ -31,25 +32,39 @@ class _Commands(click.Group):
         module = _MODULES.get(cmd_name)
         return getattr(import_module(f"{__name__}.{module}"), f"{cmd_name}_command") if module else None
 
-    def invoke(self, ctx: click.Context) -> Any:
-        from .common import json_errors, notify
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        with guarded_streams():
+            return super().main(*arguments, **options)
 
-        try:
-            with json_errors("--json" in ctx.args):
-                return super().invoke(ctx)
-        except CubetableError as error:
-            notify(f"Error: {error.message}")
-            ctx.exit(error.exit_status)
-        except MemoryError:
-            notify("Error: out of memory. Close other programs, or use a smaller table or fewer threads.")
-            ctx.exit(3)
-        except KeyboardInterrupt:
-            notify("Interrupted.")
-            ctx.exit(130)
-        except BrokenPipeError:
-            # The reader has all that it wants, as `head` has. Python would complain again as it flushes on exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(141)
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _exit_statuses():  # --help and --version print here
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from .common import json_errors
+
+        with _exit_statuses(), json_errors("--json" in ctx.args):
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _exit_statuses() -> Iterator[None]:
+    """Turn what ends a command into a message and a status. Python's own status, 1, would mean "no solution"."""
+    try:
+        yield
+        return
+    except CubetableError as error:
+        message, status = f"Error: {error.message}", error.exit_status
+    except MemoryError:
+        message, status = "Error: out of memory. Close other programs, or use a smaller table or fewer threads.", 3
+    except KeyboardInterrupt:
+        message, status = "Interrupted.", 130
+    except BrokenPipeError:  # the reader has all that it wants, as `head` has
+        message, status = "", 141
+    except OSError as error:
+        message, status = f"Error: {error}", 2
+    click.echo(message, err=True, nl=bool(message))
+    raise click.exceptions.Exit(status)
 
 
 @click.group(cls=_Commands, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,7 +10,8 @@ from ..cube.state import PUZZLES, Cube
 from ..errors import CubetableError, InputError, usage
 from ..formats.files.results import json_line
 from ..formats.files.rows import Reading, Row
-from ..formats.files.source import count_lines, open_input, read_source, rewindable
+from ..formats.files.source import read_source
+from ..formats.files.streams import count_lines, digest, open_input, rewindable
 from ..formats.reading import read_cube, read_goal
 from ..query.request import Request
 from .common import describe
@@ -46,7 +47,7 @@ def query_file(
     with ExitStack() as stack:
         stream = open_input(path, stack)
         if output:
-            from ..formats.files.output import Output, check_output, digest, layout_for
+            from ..formats.files.output import Output, check_output, layout_for
 
             check_output(output, stream, force, resume)
             stream = rewindable(stream, stack) if resume else stream

@@ -12,6 +12,7 @@ from ..cube.state import PUZZLES
 from ..errors import CubetableError, usage
 from ..query.answer import Answer
 from ..query.request import MAX_THREADS, Request
+from .streams import StdoutFailed
 
 tables_option = click.option(
     "--tables",
@@ -28,6 +29,9 @@ metric_option = click.option(
     help="A half turn counts 1 (htm) or 2 (qtm). Default: htm, but qtm for binary2x2.",
 )
 threads_option = click.option("--threads", type=click.IntRange(1, MAX_THREADS), metavar="N", help="Default: all cores.")
+no_build_option = click.option(
+    "--no-build", is_flag=True, help="Refuse instead of building a small table that is missing."
+)
 
 
 def notify(text: str) -> None:
@@ -43,7 +47,8 @@ def json_errors(enabled: bool) -> Iterator[None]:
         if not enabled:
             raise
         error = caught if isinstance(caught, CubetableError) else usage(caught.format_message())
-        click.echo(json.dumps({"error": {"code": error.code, "message": error.message}}))
+        fields = {"error": {"code": error.code, "message": error.message}}
+        click.echo(json.dumps(fields), err=isinstance(error, StdoutFailed))
         raise click.exceptions.Exit(error.exit_status) from None
 
 

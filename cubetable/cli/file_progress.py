@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..bulk.batches import Outcome
-from ..errors import CubetableError, InputError
-from ..formats.files.results import write_all
+from ..errors import CubetableError
 from ..formats.files.rows import Reading, Row
+from ..formats.files.streams import write_all
 from .common import notify, plural
 
 # Different notices, and names of skipped puzzles, that are kept. A file may have any number.
@@ -70,15 +70,8 @@ class FileProgress:
 
     def print(self, text: str) -> None:
         with self._above_bar() if self._shares_screen else nullcontext():
-            try:
-                # A message may quote a character that the terminal cannot show.
-                write_all(self._stdout, f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
-            except BrokenPipeError:
-                raise
-            except OSError as error:
-                # Under --json, the error itself goes to standard output.
-                os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-                raise InputError("output-failed", f"cannot write standard output: {error.strerror}") from None
+            # A message may quote a character that the terminal cannot show.
+            write_all(self._stdout, f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
 
     def notify(self, text: str) -> None:
         with self._above_bar():

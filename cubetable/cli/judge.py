@@ -10,7 +10,7 @@ from ..errors import usage
 from ..judges.judging import BinaryJudge, NetJudge
 from ..judges.tokens import MAX_CASES, read_text
 from ..tables.cache import TableCache
-from .common import notify, tables_option
+from .common import no_build_option, notify, tables_option
 
 
 @click.command("judge")
@@ -19,6 +19,7 @@ from .common import notify, tables_option
 @click.option("--check", type=click.File("rb"), metavar="OUTPUT", help="Judge this output (- for standard input).")
 @click.option("--generate", type=click.IntRange(1, MAX_CASES), metavar="N", help="Write an input of N cases.")
 @click.option("--seed", type=click.IntRange(0), metavar="S", help="The same seed generates the same input.")
+@no_build_option
 @tables_option
 def judge_command(
     name: str,
@@ -26,6 +27,7 @@ def judge_command(
     check: BinaryIO | None,
     generate: int | None,
     seed: int | None,
+    no_build: bool,
     tables: Path | None,
 ) -> None:
     """Answer, check or generate the input of a contest problem.
@@ -37,7 +39,7 @@ def judge_command(
     cubetable judge zoj2477 cases.in
     ./mine < cases.in | cubetable judge zoj2477 cases.in --check -
     """
-    judge = BinaryJudge(TableCache(tables, notify=notify)) if name == "sdut2606" else NetJudge()
+    judge = BinaryJudge(TableCache(tables, not no_build, notify)) if name == "sdut2606" else NetJudge()
     if generate is not None:
         if path is not None or check is not None:
             raise usage("--generate writes an input to standard output, so it takes no PATH and no --check")

@@ -1,17 +1,15 @@
 """The numbered lines of a file or a pipe, each as soon as it is whole, with a way to look ahead."""
 
 import re
-import select
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import BinaryIO
 
 import webencodings
 
 from ...errors import InputError, usage
+from .streams import Chunks
 
-CHUNK = 1 << 16
 # A line or a JSON document is held whole. A csTimer export of a million solves has about this many characters.
 LONGEST = 1 << 27
 
@@ -29,7 +27,7 @@ class Lines:
     """`start` is what has been read from `stream` already."""
 
     def __init__(self, stream: BinaryIO, start: bytes, encoding: str | None) -> None:
-        self._stream = stream
+        self._rest = Chunks(stream)
         self._ahead: deque[Line] = deque()
         self._partial: list[str] = []
         self._length = self._count = 0
@@ -45,7 +43,7 @@ class Lines:
     def _chunks(self, start: bytes) -> Iterator[bytes]:
         # The decoder waits for three bytes, in case they are a byte-order mark. "R\n" cannot be one.
         yield start.rjust(3) if start.endswith((b"\n", b"\r")) else start
-        while chunk := self._stream.read(CHUNK):
+        while chunk := self._rest.read():
             yield chunk
 
     def __iter__(self) -> Iterator[Line]:
@@ -58,7 +56,7 @@ class Lines:
     def peek(self, index: int, time_limit: float | None = None) -> str | None:
         """Return the line so many ahead, or None if there is none, or a pipe is silent for `time_limit` seconds."""
         while len(self._ahead) <= index:
-            if self.ended or (time_limit is not None and not self._ready(time_limit)):
+            if self.ended or (time_limit is not None and not self._rest.ready(time_limit)):
                 return None
             self._read()
         return self._ahead[index][1]
@@ -66,11 +64,6 @@ class Lines:
     def drop(self, count: int) -> None:
         for _ in range(count):
             self._ahead.popleft()
-
-    def _ready(self, time_limit: float) -> bool:
-        with suppress(OSError, ValueError):  # a stream in memory has no descriptor
-            return bool(select.select([self._stream], [], [], time_limit)[0])
-        return True
 
     def _read(self) -> None:
         try:

@@ -6,10 +6,12 @@ is a journal, in JSON Lines, of what the file cannot say:
     {"version": 1, "input": SHA-256, "options": {...}}     first; a resumed run must match it
     {"status": 2}                                          the highest exit status has risen
     {"place": 17, "outcome": {...}}                        an answer that waits for a slower cube above it
+
+A file that is to be replaced stays until the first answer comes. Till then the new one is a hidden draft beside it.
+Windows neither renames nor deletes an open file, so each is closed first.
 """
 
 import csv
-import hashlib
 import json
 import os
 from collections import Counter
@@ -23,8 +25,9 @@ from filelock import FileLock, Timeout
 from ...errors import CubetableError, InputError, usage
 from ...query.answer import Answer
 from ...query.request import Request
-from .results import Delimited, Distances, JsonLines, Layout, fields_of, write_all
+from .results import Delimited, Distances, JsonLines, Layout, fields_of
 from .rows import Row, Source
+from .streams import write_all
 
 VERSION = 1
 SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", ".npy")
@@ -43,16 +46,6 @@ def check_output(path: Path, stream: BinaryIO, force: bool, resume: bool) -> Non
         raise InputError("output-exists", f"{path} exists: pass --resume to go on with it, or --force to replace it")
 
 
-def digest(stream: BinaryIO) -> str | None:
-    """Return the hash of all that is still to be read, unless it is a pipe."""
-    if not stream.seekable():
-        return None
-    start = stream.tell()
-    found: str = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
-    stream.seek(start)
-    return found
-
-
 def layout_for(path: Path, source: Source, request: Request) -> Layout:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
@@ -66,9 +59,15 @@ class Output:
     def __init__(self, path: Path, layout: Layout, input: str | None, options: dict[str, Any], resume: bool) -> None:
         self._path, self._layout = path, layout
         self._journal_path = path.with_name(path.name + ".resume")
+        self._fresh_journal_path = path.with_name(path.name + ".resuming")
         self._first = {"version": VERSION, "input": input, "options": options}
         self._resume = resume
+        self._draft_path = path.with_name(f".{path.name}.draft")
+        self._files = ExitStack()
+        self._journal: BinaryIO | None = None  # None while the rows go to the draft
         self._holds = False
+        self._counts_rows = layout.header(0) != layout.header(1)
+        self._end = 0  # of the last whole record
         self.rows = self.status = 0
         self.lengths: Counter[int | None] = Counter()  # of the rows of earlier runs
         self.held: dict[int, Answer | CubetableError] = {}  # from earlier runs, by place
@@ -81,7 +80,11 @@ class Output:
             raise self._unwritable(error) from None
 
     def _unwritable(self, error: OSError) -> InputError:
-        return InputError("output-failed", f"cannot write {self._path}: {error.strerror}")
+        cure = ". Mend that, then go on with --resume" if self._has_results() and self._first["input"] else ""
+        return InputError("output-failed", f"cannot write {self._path}: {error.strerror}{cure}")
+
+    def _has_results(self) -> bool:
+        return self._journal is not None and bool(self.rows or self._holds or self.held)
 
     def _refusal(self, reason: str) -> InputError:
         return InputError(
@@ -95,45 +98,82 @@ class Output:
             with self._writing():
                 self._lock(stack)
                 # A run that was killed before its first byte leaves nothing to go on with.
-                if self._resume and self._path.exists() and self._path.stat().st_size + self._journal_size():
-                    end = self._catch_up(rows)
-                else:
-                    self._path.unlink(missing_ok=True)  # first, so that a new journal never vouches for old rows
-                    end = 0
-                self._save_journal(self.held)
-                self._journal = stack.enter_context(open(self._journal_path, "ab", buffering=0))
-                self._file = stack.enter_context(open(self._path, "r+b" if end else "wb", buffering=0))
-                self._file.truncate(end)
-                self._write_header()
+                goes_on = self._resume and self._path.exists() and self._path.stat().st_size + self._journal_size()
+                self._end = self._catch_up(rows) if goes_on else 0
             try:
+                with self._writing():
+                    self._start(self._path if goes_on else self._draft_path)
                 yield
+                with self._writing():
+                    self._replace_old()
+                    os.fsync(self._file.fileno())
+                    self._files.close()
+                    self._write_journal({}).replace(self._journal_path)
             except BaseException:
-                if self.rows or self._holds or self.held:
-                    with suppress(OSError):
-                        self._write_header()
-                else:
-                    self._path.unlink(missing_ok=True)
-                    self._journal_path.unlink(missing_ok=True)
+                with suppress(OSError):
+                    self._files.close()
+                    if self._journal and not self._has_results():
+                        self._path.unlink(missing_ok=True)
+                        self._journal_path.unlink(missing_ok=True)
                 raise
-            with self._writing():
-                self._write_header()
-                os.fsync(self._file.fileno())
-                self._save_journal({})
 
     def write(self, row: Row, outcome: Answer | CubetableError, status: int) -> None:
+        self.append(self._layout.record(row, outcome), 1, status, answered=not isinstance(outcome, CubetableError))
+
+    def append(self, records: bytes, rows: int, status: int = 0, answered: bool = True) -> None:
+        """Add so many whole records. Unless `answered`, they are errors, which do not show that the run can work."""
         try:
             if status > self.status:
                 self.status = status
-                write_all(self._journal, _line({"status": status}))
-            write_all(self._file, self._layout.record(row, outcome))
+                if self._journal:
+                    write_all(self._journal, _line({"status": status}))
+            write_all(self._file, records)
+            self.rows += rows
+            self._end += len(records)
+            if self._counts_rows:  # at once, or after a kill the file would load as empty
+                self._write_header()
+            if answered:
+                self._replace_old()
         except OSError as error:
+            with suppress(OSError, ValueError):  # half a solution would look like a whole one
+                self._file.truncate(self._end)
             raise self._unwritable(error) from None
-        self.rows += 1
 
     def hold(self, place: int, outcome: Answer | CubetableError) -> None:
-        self._holds = True
         with self._writing():
-            write_all(self._journal, _line({"place": place, "outcome": fields_of(outcome)}))
+            write_all(self._replace_old(), _line({"place": place, "outcome": fields_of(outcome)}))
+        self._holds = True
+
+    def _start(self, path: Path) -> None:
+        self._open(path)
+        self._file.truncate(self._end)
+        self._end = self._end or len(self._layout.header(0))
+        self._write_header()
+        if path == self._path:
+            self._open_journal(self._write_journal(self.held))
+        elif not os.path.lexists(self._path):
+            self._replace_old()
+
+    def _open(self, path: Path) -> None:
+        self._file = self._files.enter_context(open(path, "r+b" if self._end else "wb", buffering=0))  # noqa: SIM115
+        self._file.seek(self._end)
+
+    def _open_journal(self, fresh: Path) -> BinaryIO:
+        fresh.replace(self._journal_path)
+        self._journal = self._files.enter_context(open(self._journal_path, "ab", buffering=0))  # noqa: SIM115
+        return self._journal
+
+    def _replace_old(self) -> BinaryIO:
+        """Put the draft, if the rows still go there, in the place of any old file. Return the journal."""
+        if self._journal:
+            return self._journal
+        self._files.close()
+        fresh = self._write_journal({})  # on a full disk this fails, and the old file is still there
+        self._path.unlink(missing_ok=True)  # first, so that a new journal never vouches for old rows
+        journal = self._open_journal(fresh)
+        self._draft_path.replace(self._path)
+        self._open(self._path)
+        return journal
 
     def _lock(self, stack: ExitStack) -> None:
         if not self._path.parent.is_dir():
@@ -143,22 +183,24 @@ class Output:
             stack.enter_context(FileLock(path, timeout=0))
         except Timeout:
             raise usage(f"another run is writing {self._path}: wait for it, or stop it") from None
-        stack.callback(path.unlink, missing_ok=True)
+        # Windows refuses to delete a lock that is held. There, filelock deletes it as it lets go.
+        for leftover in path, self._fresh_journal_path, self._draft_path:
+            stack.callback(_discard, leftover)
 
     def _write_header(self) -> None:
         self._file.seek(0)
         write_all(self._file, self._layout.header(self.rows))
-        self._file.seek(0, os.SEEK_END)
+        self._file.seek(self._end)
 
     def _journal_size(self) -> int:
         return self._journal_path.stat().st_size if self._journal_path.exists() else 0
 
-    def _save_journal(self, held: dict[int, Answer | CubetableError]) -> None:
+    def _write_journal(self, held: dict[int, Answer | CubetableError]) -> Path:
+        """Write a whole journal under another name, and return that."""
         entries: list[dict[str, Any]] = [self._first, {"status": self.status}]
         entries += [{"place": place, "outcome": fields_of(outcome)} for place, outcome in held.items()]
-        fresh = self._journal_path.with_suffix(".resuming")
-        fresh.write_bytes(b"".join(map(_line, entries)))
-        fresh.replace(self._journal_path)
+        self._fresh_journal_path.write_bytes(b"".join(map(_line, entries)))
+        return self._fresh_journal_path
 
     def _catch_up(self, rows: Iterator[Row]) -> int:
         """Learn what earlier runs did. Returns the size of the file's sound part."""
@@ -207,6 +249,11 @@ class Output:
             self.rows += 1
             self.lengths[length] += 1
         return end
+
+
+def _discard(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def _line(entry: dict[str, Any]) -> bytes:

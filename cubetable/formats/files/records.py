@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from math import isinf
 from typing import Any
 
 from ...errors import InputError
@@ -17,10 +18,18 @@ _SESSION = re.compile(r"session(\d+)")
 _TIMER_COLUMNS = ("session", "solve", "time_ms", "penalty_ms", "scramble", "comment", "date")
 
 
+def _number(text: str) -> float | str:
+    """Keep as text what JSON cannot write back as a number, such as 1e999."""
+    return text if isinf(number := float(text)) else number
+
+
+_DECODER = json.JSONDecoder(strict=False, parse_float=_number, parse_constant=_number)
+
+
 def _parse(text: str) -> Any:
     """Return the value, or else the error."""
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         return InputError("syntax", f"this is not valid JSON, or it is cut short: {error}")
 

@@ -38,14 +38,16 @@ def _renamed(cells: dict[str, Any]) -> dict[str, Any]:
     return renamed
 
 
+def to_json(value: object) -> str:
+    """Write JSON that any parser takes. It has no NaN, which becomes null, and no infinity, which becomes text."""
+    text = json.dumps(value)
+    if "NaN" in text or "Infinity" in text:
+        return json.dumps(json.loads(text, parse_constant=lambda name: None if name == "NaN" else name))
+    return text
+
+
 def json_line(row: Row, outcome: Answer | CubetableError) -> str:
-    return json.dumps({"line": row.line, **_renamed(row.cells), **fields_of(outcome)})
-
-
-def write_all(file: BinaryIO, data: bytes) -> None:
-    """Write every byte. Nothing is buffered, so that a kill loses nothing; but then a write may take only a part."""
-    while data:
-        data = data[file.write(data) :]
+    return to_json({"line": row.line, **_renamed(row.cells), **fields_of(outcome)})
 
 
 class Layout(Protocol):

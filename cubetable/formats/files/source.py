@@ -1,58 +1,21 @@
-"""Opening a file of cubes, and telling its kind from its first lines. Its name plays no part."""
+"""Telling the kind of a file of cubes from its first lines. Its name plays no part."""
 
-import shutil
-import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import BinaryIO
 
-from ...errors import InputError, usage
+from ...errors import InputError
 from .delimited import SEPARATORS, read_delimited, split
-from .lines import CHUNK, Lines, is_blank
+from .lines import Lines, is_blank
 from .records import DOCUMENT, read_document, read_json_lines
 from .rows import Reading, Source
+from .streams import CHUNK, rewindable
 from .text import may_be_piece, read_text
 
 HEAD = 100  # lines in which a header is looked for
 # How long a silent pipe is waited for, when the lines so far could be a title, or the top of a net.
 PIPE_WAIT = 0.5
 NPY = b"\x93NUMPY"
-
-
-def open_input(path: str, stack: ExitStack) -> BinaryIO:
-    """Return the file, or standard input for "-". It is unbuffered, so that a read returns whatever a pipe holds."""
-    if path == "-":
-        if sys.stdin is None:
-            raise usage("standard input is closed: give --file a path")
-        stream: BinaryIO = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-        return stream
-    try:
-        return stack.enter_context(open(path, "rb", buffering=0))
-    except OSError as error:
-        raise usage(f"cannot read {path}: {error.strerror}") from None
-
-
-def rewindable(stream: BinaryIO, stack: ExitStack, start: bytes = b"") -> BinaryIO:
-    """Return the stream, or a copy of a pipe, from the point before `start` was read."""
-    if stream.seekable():
-        stream.seek(-len(start), 1)
-        return stream
-    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    copy.write(start)
-    shutil.copyfileobj(stream, copy)
-    copy.seek(0)
-    return copy
-
-
-def count_lines(stream: BinaryIO) -> int | None:
-    """Estimate how many lines there are still to read, unless it is a pipe."""
-    if not stream.seekable():
-        return None
-    start = stream.tell()
-    count = sum(chunk.count(b"\n") for chunk in iter(lambda: stream.read(CHUNK), b""))
-    stream.seek(start)
-    return count + 1
 
 
 def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Callable[[str], None]) -> Source:

@@ -1,0 +1,195 @@
+"""Nothing is lost, and no status misleads: full disks, closed pipes, kills, and the rules of Windows."""
+
+import errno
+import io
+import json
+import os
+import resource
+import select
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from processes import DEADLINE, started, wait_until
+
+from cubetable.cli import streams
+from cubetable.formats.files.rows import Reading
+from cubetable.formats.files.source import read_source
+from cubetable.formats.files.streams import count_lines, digest, rewindable
+
+needs_dev_full = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in").write_text("R U\nF\nL2 D\n")
+
+
+@pytest.fixture
+def finish(tables):
+    """Runs a real process, whose files may have at most `limit` bytes. Gives its status and standard error."""
+
+    def finish(*arguments, limit=resource.RLIM_INFINITY, input=b"", **options):
+        def set_limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+        with started(*arguments, tables=tables, preexec_fn=set_limit, **options) as process:
+            _, errors = process.communicate(input, DEADLINE)
+            return process.returncode, (errors or b"").decode()
+
+    return finish
+
+
+def folder():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+@needs_dev_full
+@pytest.mark.parametrize(
+    "command",
+    [
+        "--help",
+        "query R",
+        "query R --json",
+        "query Q --json",
+        "query --file in",
+        "query --file in --json",
+        "random",
+        "list",
+        "judge zoj2477 --generate 20",
+        "pack binary2x2-qtm --output packed",
+    ],
+)
+def test_a_full_standard_output_is_an_error_and_not_no_solution(finish, command):
+    with open("/dev/full", "wb") as full:
+        status, errors = finish(*command.split(), stdout=full)
+    assert status == 2
+    assert "cannot write standard output: No space" in errors.splitlines()[-1]
+    assert "Traceback" not in errors
+
+
+@needs_dev_full
+def test_a_full_standard_error_changes_no_status(finish):
+    with open("/dev/full", "wb") as full:
+        assert finish("query", "R", stdout=full, stderr=full)[0] == 2
+        assert finish("query", "--file", "in", "--output", "out.csv", stderr=full)[0] == 0
+
+
+def test_a_closed_pipe_is_141(finish):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert finish("query", "R", stdout=writer) == finish("--version", stdout=writer) == (141, "")
+    os.close(writer)
+
+
+def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch):
+    class Closed(io.FileIO):
+        def write(self, data):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    with type("Output", (streams._Output, Closed), {})(os.devnull, "w") as output, pytest.raises(BrokenPipeError):
+        output.write(b"R")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.npy"])
+def test_a_full_disk_leaves_whole_rows_to_go_on_from(run, finish, name):
+    Path("in").write_text("R U\nF\n" * 600)
+    status, errors = finish("query", "--file", "in", "--output", name, limit=1000)
+    assert (status, errors.count("\n"), "--resume" in errors) == (2, 1, True)
+    part = np.load(name).tolist() if name == "out.npy" else Path(name).read_text().splitlines(keepends=True)
+    assert run("query", "--file", "in", "--output", name, "--resume").exit_code == 0
+    whole = np.load(name).tolist() if name == "out.npy" else Path(name).read_text().splitlines(keepends=True)
+    assert len(whole) >= 1200 > len(part) > 10
+    assert part == whole[: len(part)]
+
+
+def test_a_pipe_that_cannot_be_copied(finish):
+    status, errors = finish("query", "--file", "-", "--output", "out.csv", "--resume", limit=100, input=b"R\n" * 99)
+    assert (status, errors.count("\n"), "TMPDIR" in errors) == (2, 1, True)
+
+
+def test_force_keeps_the_old_file_until_there_is_an_answer(run, finish):
+    run("query", "--file", "in", "--output", "out.csv")
+    Path("in").write_text("Q\nU\n")
+    before, again = folder(), ("query", "--file", "in", "--output", "out.csv", "--force")
+    assert run(*again, "--tables", "none", "--no-build").exit_code == 3
+    assert folder() == before
+    assert finish(*again, limit=20)[0] == 2
+    assert folder() == before
+    assert run(*again).exit_code == 2
+    assert [line.split(",")[1] for line in Path("out.csv").read_text().splitlines()] == ["cube", "Q", "U"]
+    assert run(*again[:-1], "--resume").exit_code == 2
+    assert folder().keys() == before.keys()
+
+
+def test_a_killed_array_loads(tables):
+    with started("query", "--file", "-", "--output", "out.npy", tables=tables, stdout=subprocess.DEVNULL) as process:
+        process.stdin.write(b"R U\nF\n")
+        wait_until(lambda: Path("out.npy").exists() and np.load("out.npy").size == 2)
+    assert np.load("out.npy").tolist() == [2, 1]
+
+
+def test_numbers_that_json_cannot_hold(run):
+    def strict(text):
+        return json.loads(text, parse_constant=pytest.fail)
+
+    Path("in").write_text('{"cube": "R", "big": 1e999, "more": [-Infinity, NaN, 1.5, "NaN"]}\n')
+    row = strict(run("query", "--file", "in", "--json").stdout)
+    assert (row["big"], row["more"]) == ("1e999", ["-Infinity", None, 1.5, "NaN"])
+    np.save("in.npy", [np.inf])
+    assert strict(run("query", "--file", "in.npy", "--json").stdout)["cube"] == "Infinity"
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.npy"])
+def test_no_open_file_is_renamed_or_deleted_as_on_windows(run, monkeypatch, name):
+    def only_when_closed(call):
+        def checked(*paths, **options):
+            if {file.path for file in psutil.Process().open_files()} & set(map(os.path.realpath, paths)):
+                raise PermissionError(errno.EACCES, "The file is being used by another process")
+            return call(*paths, **options)
+
+        return checked
+
+    for call in "unlink", "replace", "rename":
+        monkeypatch.setattr(os, call, only_when_closed(getattr(os, call)))
+    command = "query", "--file", "in", "--output", name
+    assert run(*command, "--tables", "none", "--no-build").exit_code == 3
+    assert not Path(name).exists()
+    for options in [], ["--force"], ["--resume"]:
+        result = run(*command, *options)
+        assert (result.exit_code, result.stderr.splitlines()[-1]) == (0, f"{name} holds 3 rows.")
+
+
+def test_a_pipe_on_windows_claims_to_seek_and_cannot_be_selected(monkeypatch):
+    class Pipe(io.FileIO):
+        def seekable(self):
+            return True
+
+    def refuse(*_):
+        raise OSError("not a socket")
+
+    monkeypatch.setattr(select, "select", refuse)
+    reader, writer = os.pipe()
+    with ExitStack() as stack:
+        pipe = stack.enter_context(Pipe(reader))
+        os.write(writer, b"R U\n")
+        assert digest(pipe) is count_lines(pipe) is None
+        rows = read_source(pipe, Reading(), stack, print).rows
+        assert next(rows).cube == "R U"
+        os.write(writer, b"F\n")
+        assert next(rows).cube == "F"
+        os.write(writer, b"L\n")
+        os.close(writer)
+        assert rewindable(pipe, stack, b"D\n").read() == b"D\nL\n"
+
+
+@pytest.mark.parametrize("command", ["judge sdut2606 --generate 20", "random --puzzle 2x2 --distance 3"])
+def test_no_build(run, command):
+    assert run(*command.split(), "--no-build", "--tables", "none").exit_code == 3
+    assert not Path("none").exists()
