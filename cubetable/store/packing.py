@@ -30,12 +30,14 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def _pack_part(table: Table, chunks: dict[str, int], path: Path, progress: Progress) -> Part:
-    compressor = zstandard.ZstdCompressor(level=3)
-    with _replacing(path) as file, compressor.stream_writer(file, sum(chunks.values()), closefd=False) as stream:
+    # Not a `stream_writer`, which on closing hides a full disk or Ctrl-C behind an error of its own.
+    compressor = zstandard.ZstdCompressor(level=3).compressobj(sum(chunks.values()))
+    with _replacing(path) as file:
         for chunk in chunks:
             for block in table.blocks(chunk):
-                stream.write(memoryview(block))
+                file.write(compressor.compress(memoryview(block)))
                 progress(len(block))
+        file.write(compressor.flush())
     with open(path, "rb") as packed:
         return Part(path.name, path.stat().st_size, hashlib.file_digest(packed, "sha256").hexdigest())
 

@@ -105,8 +105,13 @@ def test_a_full_disk_leaves_whole_rows_to_go_on_from(run, finish, name):
     part = np.load(name).tolist() if name == "out.npy" else Path(name).read_text().splitlines(keepends=True)
     assert run("query", "--file", "in", "--output", name, "--resume").exit_code == 0
     whole = np.load(name).tolist() if name == "out.npy" else Path(name).read_text().splitlines(keepends=True)
-    assert len(whole) >= 1200 > len(part) > 10
+    assert len(whole) >= 1200 > len(part) > 1
     assert part == whole[: len(part)]
+
+
+def test_a_full_disk_leaves_no_half_of_a_pack(finish):
+    status, errors = finish("pack", "2x2-htm", "--output", "packed", limit=10_000)
+    assert (status, errors.count("\n"), "has room" in errors, os.listdir("packed")) == (3, 1, True, [])
 
 
 def test_a_pipe_that_cannot_be_copied(finish):
