@@ -12,6 +12,7 @@ KERNEL = Path("cubetable/_kernel")
 MODULES = {
     "_native": "shared/*.c frontier/*.c join/*.c near/*.c search/*.c twophase/*.c",
     "_stickers": "stickers/*.c",
+    "_steps": "steps/*.c shared/binding.c shared/legality.c",
 }
 FLAGS = ["/std:c11", "/O2"] if sys.platform == "win32" else ["-std=c11", "-O3", "-fvisibility=hidden"]
 # Unlike CFLAGS these come last, so that `.ci/run` can lower the optimisation for its sanitizers.

@@ -8,7 +8,7 @@ Permutations here are padded to 256 bytes, so that `b.translate(a)` is a followe
 """
 
 from functools import cache
-from math import isqrt
+from math import isqrt, prod
 
 from .geometry import Permutation
 from .legality import origins
@@ -63,6 +63,18 @@ def _group(size: int, faces: int) -> _Level:
             turn = permutations(size)[3 * face]
             first.add(turn + _IDENTITY[len(turn) :])
     return first
+
+
+@cache
+def order_of(generators: tuple[Permutation, ...]) -> int:
+    """Count the products of some padded permutations."""
+    first = _Level(0)
+    for generator in generators:
+        first.add(generator)
+    levels = [first]
+    while levels[-1].next is not None:
+        levels.append(levels[-1].next)
+    return prod(len(level.ways) for level in levels)
 
 
 def reachable(stickers: bytes, faces: int) -> bool:
