@@ -189,6 +189,7 @@ class View(NamedTuple):
 
     projection: Projection
     symmetry: int = 0
+    is_whole: bool = False  # whether it sees all that the goal asks and the moves can change
 
 
 def _standard_view(moves: MoveSet, factors: tuple[Part, ...]) -> View:
@@ -283,7 +284,7 @@ def choose_views(goal: Goal, moves: MoveSet, most_entries: int = MAX_ENTRIES, ne
     # In a block's order, so that the same pieces make the same factors in every step.
     in_order = dict.fromkeys([*next(_blocks(items), []), *items])
     if _fits(whole := _project(in_order, moves), most_entries):
-        return (_standard_view(moves, whole.factors),)
+        return (_standard_view(moves, whole.factors)._replace(is_whole=True),)
 
     views: list[View] = []
     plain = tuple(each for each in goal if not each.up_to_half_turns and most_states(each, moves) > 1)

@@ -1,0 +1,151 @@
+"""What `--step`, `--mask`, `--moves` and `--bottom` ask for: their texts, read into goals and a move set."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..cube.geometry import FACES
+from ..cube.goals import BLANKS, Goal, goal_of
+from ..cube.movesets import LAYERS, SLICES, MoveSet, default_letters, move_set
+from ..cube.state import SIZES, Cube, solved
+from ..cube.steps import STEPS, step_goals
+from ..errors import InputError, usage
+
+MAX_TEXT = 1000  # characters in a mask or a list of moves
+COLOURS = ("white", "red", "green", "yellow", "orange", "blue")  # of the faces of a cube that is given as moves
+
+_MOVE = re.compile(r"([URFDLB]w?|[urfdlbMES])(2?)['’]?")
+_SEPARATORS = re.compile(r"[\s,]*")
+
+
+class Task(NamedTuple):
+    """Reach any one of `goals` with `moves`. `whole` says that it is the solved cube, which may end any way up."""
+
+    puzzle: str
+    metric: str
+    goals: tuple[Goal, ...]
+    moves: MoveSet
+    whole: bool
+
+
+def _text(flag: str, value: object, example: str) -> str:
+    if not isinstance(value, str):
+        raise usage(f"--{flag} takes a text such as {example!r}, not {value!r:.60}")
+    if len(value) > MAX_TEXT:
+        raise InputError("too-large", f"--{flag} has {len(value):,} characters, and the limit is {MAX_TEXT:,}")
+    return value
+
+
+def read_step(name: object) -> str:
+    step = _text("step", name, "cross").strip().lower()
+    if step not in STEPS:
+        from difflib import get_close_matches
+
+        guess = "".join(f" Did you mean {close}?" for close in get_close_matches(step, STEPS, n=1))
+        raise InputError("unknown-step", f"{name!r:.40} is not a step.{guess} The steps are {', '.join(STEPS)}")
+    return step
+
+
+def read_mask(text: object) -> str:
+    """Give a mask's 54 or 24 characters, with a dot for each blank."""
+    words = _text("mask", text, "....U.... ....R..R. and so on").split()
+    mask = "".join(words)
+    if len(mask) in (24, 54):
+        return mask.translate(dict.fromkeys(map(ord, BLANKS), "."))
+    where = ""
+    if len(words) == 6:
+        area = 9 if len(mask) > 39 else 4
+        face, word = next((face, word) for face, word in zip(FACES, words, strict=True) if len(word) != area)
+        where = f"its face {face}, {word!r:.30}, has {len(word)} and not {area}. "
+    elif mask.lower() in STEPS:
+        where = f"for the step of that name, use --step {mask.lower()}. "
+    raise InputError(
+        "bad-mask",
+        f"the mask has {len(mask)} characters: {where}A mask has 54, or 24 for a 2x2: one for each sticker of the faces "
+        "U R F D L B, with a dot for those that do not matter",
+    )
+
+
+def read_moves(text: object) -> frozenset[str]:
+    """Give the letters of a list such as `<R, U2, Rw>`: here R, U2 and r."""
+    given = _text("moves", text, "R,U,M").strip()
+    inner = given[1:-1] if given[:1] + given[-1:] in ("<>", "⟨⟩") else given
+    letters, at = set(), 0
+    while (at := _SEPARATORS.match(inner, at).end()) < len(inner):  # type: ignore[union-attr]
+        if not (found := _MOVE.match(inner, at)):
+            start = max(inner.rfind(" ", 0, at), inner.rfind(",", 0, at)) + 1
+            raise _not_a_move(re.split(r"[\s,]", inner[start:])[0], inner[at], given)
+        letters.add((found[1][0].lower() if found[1][1:] else found[1]) + found[2])
+        at = found.end()
+    if not letters:
+        raise InputError("bad-moves", "--moves is empty: list the turns to allow, such as R,U,M")
+    return frozenset(letters)
+
+
+def _not_a_move(word: str, character: str, given: str) -> InputError:
+    if character in "xyz":
+        hint = "a rotation turns no layer. To hold the cube another way, use --bottom"
+    elif character in "mesW":
+        hint = f"write {character.swapcase()} for {character}"
+    elif character in "<>":
+        hint = "the brackets go in a pair, round the whole list"
+    else:
+        hint = "use faces U R F D L B, slices M E S and wide turns such as r or Rw. Add a 2 to allow only the half turn"
+    return InputError("bad-moves", f"{word!r:.30} in the moves {given!r:.80} is not a turn: {hint}")
+
+
+def check_letters(letters: frozenset[str], puzzle: str | None, metric: str | None) -> None:
+    """Refuse turns that the puzzle or the metric does not have."""
+    for letter in (letter for name in LAYERS for letter in (name, name + "2") if letter in letters):
+        if metric == "axial" and letter[0] in SLICES:
+            raise usage(f"--metric axial has no slices, so it cannot go with {letter} in --moves: drop it, or use stm")
+        if puzzle not in (None, "3x3") and letter[0] not in FACES:
+            raise usage(f"a 2x2 has no middle layer, so --moves cannot hold {letter}: use its faces")
+
+
+@lru_cache(maxsize=256)
+def task_of(puzzle: str, metric: str, step: str | None, mask: str | None, moves: str | None) -> Task:
+    letters = frozenset(default_letters(puzzle, metric)) if moves is None else read_moves(moves)
+    check_letters(letters, puzzle, metric)
+    allowed = move_set(letters, metric)
+    if step is not None:
+        goals = step_goals(read_step(step), puzzle)
+        if not all(goals):
+            raise usage(f"--step {step} is about edges, and a 2x2 has none: choose another, or give a --mask of 24")
+    elif mask is not None:
+        labels, size = read_mask(mask), 6 * SIZES[puzzle] ** 2
+        if len(labels) != size:
+            cure = "give --puzzle 2x2" if size == 54 else "write the corners alone"
+            raise InputError("bad-mask", f"the mask has {len(labels)} characters, and a {puzzle} has {size}: {cure}")
+        goals = (goal_of(labels),)
+    else:
+        goals = (goal_of(solved(SIZES[puzzle])),)
+    return Task(puzzle, metric, goals, allowed, step is None and mask is None)
+
+
+def read_bottom(text: object) -> str:
+    """Give `all`, a face's letter or a colour's name. The capitals R and B are faces, and r and b are colours."""
+    given = _text("bottom", text, "white").strip()
+    if len(given) == 1 and given not in "rb" and given.upper() in FACES:
+        return given.upper()
+    for name in "all", *COLOURS:
+        if given.lower() in (name, name[0] if name != "all" else name):
+            return name
+    raise usage(f"--bottom takes a face of {' '.join(FACES)}, a colour of {', '.join(COLOURS)}, or all, not {text!r:.40}")
+
+
+@lru_cache(maxsize=256)
+def bottom_faces(text: str, symbols: tuple[str, ...] = Cube("3x3", b"").colours) -> str:
+    """Give the faces that `--bottom` means, on a cube whose faces have these symbols."""
+    bottom = read_bottom(text)
+    if bottom not in COLOURS:
+        return FACES if bottom == "all" else bottom
+    from unicodedata import name
+
+    # R is red and B is blue, whether the letters are faces or colours.
+    number = COLOURS.index(bottom)
+    short = FACES[number], str(number), bottom[0].upper()
+    for face, symbol in zip(FACES, symbols, strict=True):
+        if symbol.upper() in short or bottom in (name(symbol, "") if len(symbol) == 1 else symbol).lower().split():
+            return face
+    raise usage(f"none of the cube's colours, {' '.join(symbols)}, is known to be {bottom}: give --bottom a face's letter")

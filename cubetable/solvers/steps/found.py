@@ -1,0 +1,108 @@
+"""What a step's query has found and proved so far. Every solution is replayed here before it is kept."""
+
+from typing import NamedTuple
+
+from ...cube.geometry import Permutation
+from ...cube.movesets import Spelling, play, runs
+from ...query.answer import Answer
+from ...query.request import Request
+from ...query.task import Task
+from .starts import is_done
+
+
+class Attempt(NamedTuple):
+    """The cube as it is held, and the free turns that go round a solution."""
+
+    cube: Permutation
+    bottom: str | None
+    rotation: str
+    before: str = ""
+    after: str = ""
+
+    def is_solved_by(self, moves: Spelling, task: Task) -> bool:
+        return is_done(task, play(self.cube, (*self.before.split(), *moves, *self.after.split())))
+
+    def is_padded(self, moves: Spelling, task: Task, auf: bool) -> bool:
+        """Tell whether a solution has a turn that it could do without: a free U, or a last one after a step is done."""
+        if not moves:
+            return False
+        first, *_, last = runs(moves) * 2
+        if auf and any(move[0] == "U" for move in first + last):
+            return True
+        if task.whole:
+            return False
+        shorter = (moves[:at] + moves[at + 1 :] for at in range(len(moves) - len(last), len(moves)))
+        afters = ("", "U", "U'", "U2") if auf else ("",)
+        return any(self._replace(after=after).is_solved_by(rest, task) for rest in shorter for after in afters)
+
+
+class _Row(NamedTuple):
+    length: int
+    text: str
+    attempt: Attempt
+
+
+class Found:
+    def __init__(self, task: Task, request: Request, bottoms: str | None) -> None:
+        self._task, self._request, self._bottoms = task, request, bottoms
+        self._best: _Row | None = None
+        self.length: int | None = None  # of the best solution
+        self.bound = 0  # nothing shorter exists
+        self._listed: dict[tuple[str, Spelling], _Row] = {}
+        self.complete = False
+
+    @property
+    def proved(self) -> bool:
+        return self.length == self.bound
+
+    def offer(self, moves: Spelling, length: int, attempt: Attempt) -> None:
+        """Keep the solution if it is the best yet, and within `max_depth`."""
+        most = self._request.max_depth
+        if length < self.bound:
+            raise RuntimeError(f"a fault in cubetable: {' '.join(moves)} is shorter than its cube's bound")
+        if (self.length is None or length < self.length) and (most is None or length <= most):
+            self._best, self.length = _Row(length, " ".join(moves), attempt), length
+            self._improved()
+
+    def add_to_list(self, moves: Spelling, length: int, attempt: Attempt) -> bool:
+        """List the solution, or return False if the list is full. Only one past the cap shows that it is cut short."""
+        if (key := (attempt.rotation, moves)) not in self._listed:
+            if len(self._listed) == self._request.max_solutions:
+                return False
+            self._listed[key] = _Row(length, " ".join(moves), attempt)
+        return True
+
+    def prove(self, bound: int) -> None:
+        if bound > self.bound:
+            self.bound = bound
+            self._improved()
+
+    def _improved(self) -> None:
+        if self._best and self._request.on_improve:
+            self._request.on_improve(self.answer())
+
+    def answer(self, solvable: bool = True) -> Answer:
+        request, best, lists = self._request, self._best, self._request.lists
+        if self.length is not None and self.length < self.bound:
+            raise RuntimeError("a fault in cubetable: a step has a solution shorter than its bound")
+        rows = sorted(self._listed.values(), key=lambda row: (*row[:2], row.attempt.rotation)) or [best] * bool(best)
+        rows = [row for row in rows if row]
+        first = rows[0].attempt if rows else None
+        bottoms, auf = self._bottoms, request.auf
+        return Answer(
+            self._task.puzzle,
+            self._task.metric,
+            rows[0].text if rows else None,
+            self.length,
+            self.bound if solvable else None,
+            self.proved,
+            solvable,
+            solutions=[row.text for row in rows] if lists else None,
+            complete=(self.complete or not solvable) if lists else None,
+            before=first.before if first and auf else None,
+            after=first.after if first and auf else None,
+            aufs=[[row.attempt.before, row.attempt.after] for row in rows] if lists and auf and solvable else None,
+            bottom=first.bottom if first else bottoms if bottoms and len(bottoms) == 1 else None,
+            rotation=first.rotation if first and bottoms else None,
+            rotations=[row.attempt.rotation for row in rows] if lists and bottoms else None,
+        )
