@@ -7,7 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
-from .errors import CubetableError, with_keywords
+from .cube.geometry import FACES
+from .errors import CubetableError, usage, with_keywords
 from .formats.reading import read_cube, read_goal
 from .parallel import usable_cores
 from .query.answer import Answer
@@ -39,7 +40,15 @@ class _Counting(TypedDict, total=False):
     metric: str | None
 
 
-class _Solve(_Counting, total=False):
+class _Step(TypedDict, total=False):
+    step: str | None
+    mask: str | None
+    bottom: str | None
+    moves: str | None
+    auf: bool
+
+
+class _Solve(_Counting, _Step, total=False):
     format: str | None
     goal: object
     max_depth: int | None
@@ -49,7 +58,7 @@ class _Solve(_Counting, total=False):
     plus: int | None
     max_solutions: int | None
     faces: str | None
-    auf: bool
+    sort: str | None
     on_improve: Callable[[Answer], object] | None
     on_progress: Callable[[int, float], object] | None
     cancel: "Event | None"
@@ -62,7 +71,7 @@ class _SharedBounds(_Counting, _Setup, total=False):
     format: str | None
 
 
-class _SharedDistances(_SharedBounds, total=False):
+class _SharedDistances(_SharedBounds, _Step, total=False):
     max_depth: int | None
     timeout: float | None
     client: object
@@ -143,6 +152,11 @@ class Solver:
         max_solutions: int | None = None,
         faces: str | None = None,
         auf: bool = False,
+        step: str | None = None,
+        mask: str | None = None,
+        bottom: str | None = None,
+        moves: str | None = None,
+        sort: str | None = None,
         on_improve: Callable[[Answer], object] | None = None,
         on_progress: Callable[[int, float], object] | None = None,
         cancel: "Event | None" = None,
@@ -155,9 +169,9 @@ class Solver:
         """
         try:
             request = Request(
-                metric, max_depth, timeout, fast, all, plus, max_solutions, faces, auf,
+                metric, max_depth, timeout, fast, all, plus, max_solutions, faces, auf, step, mask, bottom, moves, sort,
                 threads=self._threads, on_improve=on_improve, on_progress=on_progress, cancel=cancel,
-            ).checked()  # fmt: skip
+            ).checked(goal)  # fmt: skip
             task = read_cube(cube, puzzle=puzzle, format=format, notify=self._notify)
             if goal is not None:
                 task = read_goal(task, goal, format=format, notify=self._notify)
@@ -165,6 +179,19 @@ class Solver:
         except CubetableError as error:
             error.reword(self._word(error.message))
             raise
+
+    def solve_bottoms(self, cube: object, **options: Unpack[_Solve]) -> list[Answer]:
+        """Solve a step on each of the six bottoms, in the order U R F D L B. They share a `timeout` equally.
+
+        It takes the keywords of `solve`, whose own `bottom="all"` gives only the best of the six.
+        """
+        with _naming(self._word):
+            asked = Request(timeout=options.get("timeout"), bottom=options.get("bottom") or "all").checked()
+            if not asked.every_bottom:
+                raise usage("solve_bottoms tries every bottom: drop --bottom, or call solve")
+            read = read_cube(cube, puzzle=options.get("puzzle"), format=options.get("format"), notify=self._notify)
+        each: Any = options | {"timeout": asked.timeout and asked.timeout / len(FACES)}
+        return [self.solve(read, **each | {"bottom": face}) for face in FACES]
 
     def distance(self, cube: object, **options: Unpack[_Solve]) -> int | None:
         """Find the length of a shortest solution, or None if there is none within `max_depth`, or at all.
@@ -186,6 +213,11 @@ class Solver:
         format: str | None = None,
         max_depth: int | None = None,
         timeout: float | None = None,
+        step: str | None = None,
+        mask: str | None = None,
+        bottom: str | None = None,
+        moves: str | None = None,
+        auf: bool = False,
         client: object = None,
         cancel: "Event | None" = None,
     ) -> "Bytes":
@@ -196,6 +228,7 @@ class Solver:
         from .arrays.operations import distances
 
         request = Request(metric, max_depth, timeout, threads=self._threads, cancel=cancel)
+        request = request._replace(step=step, mask=mask, bottom=bottom, moves=moves, auf=auf)
         with _naming(self._word):
             return distances(self._planner, cubes, puzzle=puzzle, format=format, request=request, client=client)
 
@@ -242,6 +275,12 @@ def _shared(method: Callable[..., _Result], subject: object, options: Any) -> _R
 def solve(cube: object, **options: Unpack[_SharedSolve]) -> Answer:
     """Find a shortest solution, as `Solver.solve` does. It also takes `Solver`'s keywords, and keeps tables open."""
     return _shared(Solver.solve, cube, options)
+
+
+def solve_bottoms(cube: object, **options: Unpack[_SharedSolve]) -> list[Answer]:
+    """Solve a step on each of the six bottoms, as `Solver.solve_bottoms` does."""
+    solver, rest = _shared(options)
+    return solver.solve_bottoms(cube, **rest)
 
 
 def distance(cube: object, **options: Unpack[_SharedSolve]) -> int | None:
@@ -296,6 +335,7 @@ def spell_out_keywords() -> None:
 
     setup = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(Solver).parameters.values()]
     vars(Solver.distance)["__signature__"] = signature(Solver.solve).replace(return_annotation=int | None)
-    for function in solve, distance, distances, bounds, random_cubes:
+    vars(Solver.solve_bottoms)["__signature__"] = signature(Solver.solve).replace(return_annotation=list[Answer])
+    for function in solve, solve_bottoms, distance, distances, bounds, random_cubes:
         method = signature(getattr(Solver, function.__name__))
         vars(function)["__signature__"] = method.replace(parameters=[*method.parameters.values(), *setup][1:])

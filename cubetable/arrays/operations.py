@@ -13,8 +13,9 @@ from ..parallel import blocks, share_out
 from ..query.request import Request
 from ..solvers.plan import Planner
 from .decode import decode_indexes
-from .distances import cubes_of, distances_of_packed
+from .distances import cubes_of, distances_of_packed, search_rows
 from .encode import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
+from .steps import mend_drifted, small_cubes, step_distances
 
 _BLOCK = 1 << 15  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
 
@@ -24,8 +25,11 @@ def distances(
 ) -> Bytes:
     """Return each cube's distance. A 2x2 is one look-up, so only 3x3s are worth sending to a `client`."""
     request = request.checked()
+    has_options = bool(request.step_flag or request.auf)
 
     def measure(rows: Rows) -> Bytes:
+        if rows.puzzle != "3x3" and has_options:
+            return search_rows(planner, small_cubes(rows), request)
         if rows.puzzle != "3x3":
             found = _look_up(planner, rows, request.metric, request.threads)
             if request.max_depth is not None:
@@ -35,12 +39,15 @@ def distances(
         packed = np.empty((len(rows.array), 32), np.uint8)
         _each_block(rows, lambda keys, block: np.copyto(packed[block], keys), request.threads)
         if client is None:
-            return distances_of_packed(planner, packed, request)
+            return (step_distances if has_options else distances_of_packed)(planner, packed, request)
         from ..bulk.cluster import distances_on
 
         return np.array(distances_on(client, cubes_of(packed), planner, request), np.uint8)
 
-    return _measured(cubes, puzzle, format, measure)
+    found = _measured(cubes := as_array(cubes), puzzle, format, measure)
+    if request.step is not None or request.mask is not None:
+        mend_drifted(planner, cubes, found, request, puzzle=puzzle, format=format)
+    return found
 
 
 def bounds(

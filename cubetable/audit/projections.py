@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..cube.goals import SLOTS, Part
 from ..cube.kernel_forms import SOLVED_PLACES, hashes
-from ..cube.projections import Projection, factor_bytes
+from ..cube.projections import Projection, factor_bytes, projection_named
 from ..store.metadata import CorruptTable
 from ..store.table import Table
 
@@ -21,7 +21,9 @@ _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 Keys = NDArray[np.uint64]
 
 
-def audit_projection(table: Table, projection: Projection, random: np.random.Generator) -> None:
+def audit_projection(table: Table, random: np.random.Generator) -> None:
+    projection = projection_named(table.spec.name)
+    assert projection
     if projection.near_bits:
         return _audit_ball(table, projection, random)
     rest, nexts = np.frombuffer(table.array("factors"), np.uint8), []
@@ -90,7 +92,9 @@ def _audit_distances(
 
     def after(at: NDArray[np.int64], turn: int | NDArray[np.int64]) -> NDArray[np.int64]:
         states = np.unravel_index(at, shape)
-        return np.asarray(np.ravel_multi_index([each[state, turn] for each, state in zip(nexts, states, strict=True)], shape))
+        return np.asarray(
+            np.ravel_multi_index([each[state, turn] for each, state in zip(nexts, states, strict=True)], shape)
+        )
 
     turns = projection.moves.generators
     size = prod(shape)
@@ -108,7 +112,9 @@ def _audit_distances(
     due[sample == 0] = 0
     if (wrong := entries(sample) != due).any():
         at = wrong.argmax()
-        raise CorruptTable(f"entry {sample[at]} of distance holds {entries(sample)[at]}, and its neighbours say {due[at]}")
+        raise CorruptTable(
+            f"entry {sample[at]} of distance holds {entries(sample)[at]}, and its neighbours say {due[at]}"
+        )
 
 
 def _audit_ball(table: Table, projection: Projection, random: np.random.Generator) -> None:

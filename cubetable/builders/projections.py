@@ -5,8 +5,7 @@ search reads memory a row at a time. Early levels push from the few entries just
 few that are left.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,28 +15,35 @@ from ..cube.geometry import permute
 from ..cube.goals import is_reached
 from ..cube.kernel_forms import SOLVED_PLACES, hashes, places_of, reader, turn_arrays
 from ..cube.movesets import IDENTITY
-from ..cube.projections import Projection, factor_bytes
+from ..cube.projections import Projection, factor_bytes, projection_named
+from ..parallel import blocks as blocks_of
+from ..store.spec import Spec
+from .job import Job
 
-Progress = Callable[[float], object]  # told of each further share of the work
+Progress = Callable[[float], object]  # told of the share of the work that is done
 
 _ENTRIES_PER_CALL = 1 << 22  # some tens of milliseconds, which is how long Ctrl-C waits
 
 
-def projection_arrays(projection: Projection, progress: Progress) -> Iterator[tuple[str, NDArray[Any], list[int] | None]]:
-    """Give each array's name and contents, and its histogram if that is known."""
+def projection_needs(spec: Spec, threads: int) -> tuple[int, int]:
+    """Give the bytes of temporary files and of memory. An entry takes a whole byte until it is packed and stored."""
+    return 0, 100_000_000 + 4 * spec.size
+
+
+def build_projection(job: Job) -> None:
+    projection = projection_named(job.spec.name)
+    assert projection
     if projection.near_bits:
-        yield "ball", _ball(projection, progress), None
-        return
+        return job.writer.write("ball", _ball(projection, job.progress))
     blocks, nexts = zip(*(_factor(projection, number) for number in range(len(projection.factors))), strict=True)
-    yield "factors", np.concatenate(blocks), None
-    distances, counts = _distances(projection, list(nexts), progress)
+    job.writer.write("factors", np.concatenate(blocks))
+    distances, counts = _distances(projection, list(nexts), job.progress)
     if projection.entry_bits == 4:
         pairs = distances.view(np.uint16)
         distances = np.empty(len(pairs), np.uint8)
-        for at in range(0, len(pairs), 1 << 16):
-            some = pairs[at : at + (1 << 16)]
-            distances[at : at + len(some)] = some | some >> 4
-    yield "distance", distances, counts
+        for block in blocks_of(len(pairs), 1 << 16):
+            distances[block] = pairs[block] | pairs[block] >> 4
+    return job.writer.write("distance", distances, histogram=counts)
 
 
 def _factor(projection: Projection, number: int) -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
@@ -69,9 +75,8 @@ def _distances(
         pull = 3 * sum(counts[-max(costs) :]) > left
         marked = 0
         for row in range(0, rows, step):
-            fresh = _steps.mark_depth(grid, len(counts), pull, row, min(rows, row + step))
-            marked += fresh
-            progress(fresh / (rows * columns))
+            marked += _steps.mark_depth(grid, len(counts), pull, row, min(rows, row + step))
+            progress(1 - (left - marked) / (rows * columns))
         counts.append(marked)
     return distances, [*counts, *[0] * (unknown - len(counts)), len(distances) - sum(counts)]
 
@@ -93,7 +98,7 @@ def _ball(projection: Projection, progress: Progress) -> NDArray[np.uint64]:
                 turn = moves.generators[number]
                 if depth + turn.cost <= radius and not is_reached(goal, turned := permute(cube, turn.permutation)):
                     branches.append((turned, after, depth + turn.cost))
-    for cube, state, depth in branches:
+    for done, (cube, state, depth) in enumerate(branches, 1):
         _steps.fill_ball(tables, places_of(cube), state, depth, False)
-        progress(1 / len(branches))
+        progress(done / len(branches))
     return words

@@ -13,7 +13,7 @@ from .. import __version__
 from ..errors import CubetableError
 from .streams import guarded_streams
 
-_MODULES = {"query": "query", "build": "tables", "judge": "judge", "random": "sample"}
+_MODULES = {"query": "query", "steps": "steps", "build": "tables", "judge": "judge", "random": "sample"}
 _MODULES |= dict.fromkeys(("list", "verify", "remove", "pack", "fetch"), "tables")
 
 _EXAMPLES = """\b

@@ -14,12 +14,13 @@ from ..formats.files.source import read_source
 from ..formats.files.streams import count_lines, digest, open_input, rewindable
 from ..formats.reading import read_cube, read_goal
 from ..query.request import Request
-from .common import describe
+from .common import describe_in_a_line
 from .file_progress import FileProgress
 from .solver import CommandSolver
 
 # With the metric, these decide a row's result. The threads and the cluster decide only how soon it comes.
-_DECISIVE = ("max_depth", "timeout", "fast", "all", "plus", "max_solutions", "faces", "auf")
+_DECISIVE: tuple[str, ...] = ("max_depth", "timeout", "fast", "all", "plus", "max_solutions", "faces", "auf")
+_DECISIVE += ("step", "mask", "bottom", "moves", "sort")
 
 
 def query_file(
@@ -74,7 +75,7 @@ def query_file(
             if file:
                 file.write(row, outcome, status)
             else:
-                progress.print(json_line(row, outcome) if as_json else _as_text(row, outcome, request))
+                progress.print(json_line(row, outcome, request) if as_json else _as_text(row, outcome, request))
             progress.add(row, outcome, status)
 
         def hold(place: int, outcome: Outcome) -> None:
@@ -105,4 +106,4 @@ def _cube(row: Row, reading: Reading, goal: str | None, progress: FileProgress) 
 def _as_text(row: Row, outcome: Outcome, request: Request) -> str:
     if isinstance(outcome, CubetableError):
         return f"line {row.line}: error ({outcome.code}): {' '.join(outcome.message.split())}"
-    return f"line {row.line}: {' | '.join(filter(None, describe(outcome, request).splitlines()))}"
+    return f"line {row.line}: {describe_in_a_line(outcome, request)}"

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ..cube.metrics import METRICS
-from ..cube.state import PUZZLES
+from ..cube.state import PUZZLES, Cube
 from ..errors import CubetableError, usage
 from ..query.answer import Answer
 from ..query.request import MAX_THREADS, Request
@@ -56,12 +56,15 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _with_free_turns(solution: str, before: str | None, after: str | None) -> str:
-    return " ".join(part for part in (before and f"({before})", solution, after and f"({after})") if part)
+def _with_free_turns(solution: str, rotation: str | None, before: str | None, after: str | None) -> str:
+    opening = " ".join(filter(None, (rotation, before)))
+    return " ".join(part for part in (opening and f"({opening})", solution, after and f"({after})") if part)
 
 
 def verdict(answer: Answer, request: Request) -> str:
     """Return what is known about the length, in words."""
+    if not answer.solvable and request.moves:
+        return f"impossible with the moves {request.moves}"
     if not answer.solvable:
         return f"impossible with the faces {request.faces}" if request.faces else "impossible"
     if answer.length is None:
@@ -77,9 +80,25 @@ def describe(answer: Answer, request: Request) -> str:
     if answer.solution is None:
         return verdict(answer, request)
     if answer.solutions is None:
-        return f"{_with_free_turns(answer.solution, answer.before, answer.after)}\n{verdict(answer, request)}"
+        line = _with_free_turns(answer.solution, answer.rotation, answer.before, answer.after)
+        return f"{line}\n{verdict(answer, request)}"
     aufs = answer.aufs or [["", ""]] * len(answer.solutions)
-    lines = [_with_free_turns(solution, *auf) for solution, auf in zip(answer.solutions, aufs, strict=True)]
+    rows = zip(answer.solutions, answer.rotations or [""] * len(aufs), aufs, strict=True)
+    lines = [_with_free_turns(solution, rotation, *auf) for solution, rotation, auf in rows]
     longer = f" up to {plural(request.plus, 'move')} longer" if request.plus else ""
     cut = "" if answer.complete else ", and the list is cut short"
     return "\n".join([*lines, f"{verdict(answer, request)}; {plural(len(lines), 'solution')}{longer}{cut}"])
+
+
+def describe_in_a_line(answer: Answer, request: Request) -> str:
+    return " | ".join(filter(None, describe(answer, request).splitlines()))
+
+
+def describe_bottoms(answers: list[Answer], request: Request, cube: Cube) -> str:
+    """Give each bottom a line: its face, its colour, and what `describe` says."""
+    from ..query.task import colour_of
+
+    return "\n".join(
+        f"{answer.bottom} {colour_of(symbol):<7} {describe_in_a_line(answer, request)}"
+        for answer, symbol in zip(answers, cube.colours, strict=True)
+    )

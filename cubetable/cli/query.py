@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
+from ..cube.metrics import METRICS, STEP_METRICS
 from ..errors import InputError, usage
 from ..formats.reading import FORMATS, read_cube
 from ..query.answer import Answer
 from ..query.request import Request
-from .common import describe, metric_option, notify, puzzle_option, tables_option, threads_option
+from .common import describe, describe_bottoms, notify, puzzle_option, tables_option, threads_option
 from .search_progress import SearchProgress
 from .solver import CommandSolver
 
@@ -22,6 +23,8 @@ Examples:
   cubetable query 0x006bf7                       a binary 2x2
   cubetable query --fast "$SCRAMBLE"             at most 20 moves, at once
   cubetable query --faces RU --plus 2 "$CASE"    algorithms that turn only R and U
+  cubetable query --step cross --bottom all "$SCRAMBLE"      the best cross on each colour
+  cubetable query --step oll --moves r,R,U --auf --all --sort hand "$CASE"
   cubetable query --goal "M2 E2 S2" ""           the way to a pattern
   cubetable query --file solves.csv --output lengths.csv
 
@@ -31,6 +34,8 @@ damaged, 4 out of time, 130 interrupted.
 """
 
 _FORMATS = click.Choice(FORMATS, case_sensitive=False)
+_METRICS = click.Choice([*METRICS, *STEP_METRICS], case_sensitive=False)
+_SORTS = click.Choice(("length", "hand"), case_sensitive=False)
 _SOLVER_OPTIONS = ("tables", "table", "threads", "no_build")
 _READING_OPTIONS = ("puzzle", "format", "goal")
 _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
@@ -40,7 +45,11 @@ _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 @click.argument("words", nargs=-1, metavar="[CUBE]")
 @click.option("--file", metavar="PATH", help="Answer every cube in a file; - is standard input.")
 @puzzle_option
-@metric_option
+@click.option("--metric", type=_METRICS, help="How to count: htm, qtm (a half turn is 2), stm (a slice is 1) or axial.")
+@click.option("--step", metavar="NAME", help="Solve only this step, such as cross. `cubetable steps` lists them.")
+@click.option("--mask", metavar="MASK", help="Solve only these of the 54 or 24 stickers. A dot does not matter.")
+@click.option("--bottom", metavar="FACE|COLOUR|all", help="First rotate the cube so that this is down.")
+@click.option("--moves", metavar="LIST", help="Use only these turns, such as R,U,M or U,D,R2,L2,F2,B2.")
 @click.option("--json", "as_json", is_flag=True, help="Print answers and errors as JSON.")
 @click.option("--max-depth", type=int, metavar="N", help="Look for no solution longer than this.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Give the best found in this time, for each cube.")
@@ -50,6 +59,7 @@ _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 @click.option("--all", is_flag=True, help="List every shortest solution.")
 @click.option("--plus", type=int, metavar="K", help="List those up to K moves longer too.")
 @click.option("--max-solutions", type=int, metavar="N", help="Cut the list short at N.")
+@click.option("--sort", type=_SORTS, help="Order the list by length, or by how quick it is to turn.")
 @click.option("--faces", metavar="LETTERS", help="Turn only these faces, such as RU.")
 @click.option("--auf", is_flag=True, help="Allow a free U turn before and after.")
 @click.option("--format", type=_FORMATS, help="How to read a cube that could be read in two ways.")
@@ -68,7 +78,7 @@ def query_command(words: tuple[str, ...], file: str | None, as_json: bool, show:
     solver = CommandSolver(**{name: options.pop(name) for name in _SOLVER_OPTIONS})
     of_file = {name: options.pop(name) for name in _FILE_OPTIONS}
     reading = {name: options.pop(name) for name in _READING_OPTIONS}
-    request = Request(**options).checked()
+    request = Request(**options).checked(reading["goal"])
     if bool(words) == (file is not None):
         raise usage('give either a cube, as in: cubetable query "R U R\' F2", or a file of cubes with --file')
     if file is None:
@@ -97,7 +107,12 @@ def _query_one(
         if (chosen := solver.planner.chosen) and chosen.puzzle != cube.puzzle:
             raise usage(f"--table {chosen.name} is no table for a {cube.puzzle}: drop it, or give --puzzle")
         with closing(SearchProgress(solver.planner, cube.puzzle, request)) as progress:
-            answer = solver.solve(cube, on_improve=progress.improved, on_progress=progress.progressed, **keywords)
+            if request.every_bottom:
+                answers = solver.solve_bottoms(cube, on_progress=progress.progressed, **keywords)
+            else:
+                answers = [
+                    solver.solve(cube, on_improve=progress.improved, on_progress=progress.progressed, **keywords)
+                ]
     except InputError as error:
         if show:
             from .show import show_error
@@ -108,7 +123,12 @@ def _query_one(
         if known := progress and progress.best_so_far():
             emit(known)
         raise
-    emit(answer)
+    if len(answers) > 1 and not as_json:
+        click.echo(describe_bottoms(answers, request, cube))
+    else:
+        for each in answers:
+            emit(each)
+    answer = min(answers, key=lambda each: (request.exit_status(each) == 1, each.length is None, each.length or 0))
     if show:
         from .show import show_solution
 

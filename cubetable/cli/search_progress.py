@@ -65,6 +65,8 @@ class SearchProgress:
         from ..store.resources import format_size
 
         request, folder = self._request, self._planner.tables.folder
+        if request.step_flag:
+            return "This may take a while. --timeout SECONDS ends it early."
         quick = "--timeout SECONDS ends it early" if request.lists or request.faces else "--fast answers at once"
         if name := self._planner.larger_table(self._metric):
             larger = f"a larger table ({format_size(footprint(name))} of memory) proves it sooner"

@@ -3,16 +3,17 @@
 import os
 import shutil
 import sys
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 import click
 
-from ..cube.moves import NAMES, spell, turn, undo
+from ..cube.geometry import permute
 from ..cube.state import SIZES, Cube, is_solved
 from ..errors import CubetableError
 from ..formats.diagnosis import StickerError
 from ..formats.links import twizzle_link
 from ..formats.nets import SQUARE, SUSPECT, Painter
+from ..formats.notation import sticker_permutation
 from ..query.answer import Answer
 
 _GAP = 6  # columns between nets
@@ -22,7 +23,7 @@ def _is_terminal(to_stderr: bool) -> bool:
     return (sys.stderr if to_stderr else sys.stdout).isatty()
 
 
-def _takes_colour(to_stderr: bool) -> bool:
+def takes_colour(to_stderr: bool) -> bool:
     encoding = (sys.stderr if to_stderr else sys.stdout).encoding or "ascii"
     wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return wanted and _is_terminal(to_stderr) and bool(SQUARE.encode(encoding, "ignore"))
@@ -40,31 +41,35 @@ def _side_by_side(blocks: list[list[str]], columns: int) -> list[str]:
     return lines
 
 
-def _link(cube: Cube, moves: bytes) -> str:
+def _link(cube: Cube, moves: list[str], end: bytes) -> str:
     """Make a Twizzle link. That starts from moves, not stickers, so it shows this cube only if one end is solved."""
-    size = SIZES[cube.puzzle]
-    solves = is_solved(turn(cube.stickers, moves))
-    link = twizzle_link(size, spell(undo(moves)) if solves else "", spell(moves))
+    solves = is_solved(end)
+    undone = [{"": move + "'", "'": move[0]}.get(move[1:], move) for move in reversed(moves)]
+    link = twizzle_link(SIZES[cube.puzzle], " ".join(undone) if solves else "", " ".join(moves))
     if cube.puzzle == "binary2x2":
         return f"The same moves on a six-colour 2x2: {link}"
     return f"Play it: {link}" if solves or is_solved(cube.stickers) else f"The same moves on a solved cube: {link}"
 
 
 def show_solution(cube: Cube, answer: Answer, *, to_stderr: bool) -> None:
-    """Draw the cube, and then the cube after each move of the answer, its free U turns included."""
-    painter = Painter(cube.colours, _takes_colour(to_stderr))
-    steps = [("before", name) for name in (answer.before or "").split()]
+    """Draw the cube, and then the cube after each move of the answer, its rotation and free U turns included."""
+    painter = Painter(cube.colours, takes_colour(to_stderr))
+    steps = [("rotation", name) for name in (answer.rotation or "").split()]
+    steps += [("before", name) for name in (answer.before or "").split()]
     steps += [(str(number), name) for number, name in enumerate((answer.solution or "").split(), 1)]
     steps += [("after", name) for name in (answer.after or "").split()]
-    moves = bytes(NAMES.index(name) for _, name in steps)
+    moves = [name for _, name in steps]
+    cubes = list(
+        accumulate([sticker_permutation(name, SIZES[cube.puzzle]) for name in moves], permute, initial=cube.stickers)
+    )
     titles = ["start", *(f"{label}: {name}" for label, name in steps)]
     blocks = [
-        [title, *painter.net([cube.colours[colour] for colour in turn(cube.stickers, moves[:done])])]
-        for done, title in enumerate(titles)
+        [title, *painter.net([cube.colours[colour] for colour in stickers])]
+        for title, stickers in zip(titles, cubes, strict=True)
     ]
     # In a pipe each net has its own lines, so that it can be read back as a cube.
     lines = _side_by_side(blocks, shutil.get_terminal_size().columns if _is_terminal(to_stderr) else 0)
-    notes = [note for note in (painter.key(), moves and _link(cube, moves)) if note]
+    notes = [note for note in (painter.key(), moves and _link(cube, moves, cubes[-1])) if note]
     click.echo("\n".join([*lines, "", *map(str, notes)]).rstrip(), err=to_stderr)
 
 
@@ -72,6 +77,6 @@ def show_error(error: CubetableError, *, to_stderr: bool) -> None:
     """Draw an illegal cube with its suspect stickers marked. Other errors have nothing to draw."""
     if not isinstance(error, StickerError):
         return
-    painter = Painter(list(dict.fromkeys(error.stickers)), _takes_colour(to_stderr))
+    painter = Painter(list(dict.fromkeys(error.stickers)), takes_colour(to_stderr))
     notes = [painter.key(), f"{SUSPECT} marks a suspect sticker" if error.suspects else ""]
     click.echo("\n".join([*painter.net(error.stickers, error.suspects), *filter(None, notes)]), err=to_stderr)

@@ -11,7 +11,7 @@ from ..errors import TableError, usage
 from ..parallel import usable_cores
 from ..store.folder import command, tables_folder
 from ..store.resources import format_size
-from ..tables.manage import chosen, fetch_tables, list_tables, pack_tables, remove_table, verify_table
+from ..tables.manage import built, chosen, fetch_tables, list_tables, pack_tables, remove_table, verify_table
 from .common import notify, tables_option, threads_option
 
 _names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
@@ -55,8 +55,9 @@ def list_command(as_json: bool, tables: Path | None) -> None:
         notify(f"There are no tables in {folder}. Build the standard set with: {command(folder, 'build')}")
     else:
         notify(f"Tables in {folder}:")
+        width = max(14, *(len(row["name"]) for row in rows))
         for row in rows:
-            click.echo(f"{row['name']:<14} {format_size(row['size']):>9}  {row['status']}")
+            click.echo(f"{row['name']:<{width}} {format_size(row['size']):>9}  {row['status']}")
         for row in rows:
             if "message" in row:
                 notify(row["message"])
@@ -82,13 +83,17 @@ def verify_command(names: tuple[str, ...], deep: bool, tables: Path | None) -> N
 
 
 @click.command("remove")
-@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@_names_argument
+@click.option("--steps", is_flag=True, help="Delete every table that a step or a mask has made.")
 @tables_option
-def remove_command(names: tuple[str, ...], tables: Path | None) -> None:
+def remove_command(names: tuple[str, ...], steps: bool, tables: Path | None) -> None:
     """Delete these tables. Nothing else in the folder is touched."""
     folder = tables_folder(tables)
+    if not (names or steps):
+        raise usage("name the tables to delete, as `cubetable list` shows them, or give --steps")
+    names += tuple(name for name in built(folder) if steps and name.startswith("step-"))
     status = 0
-    for name in chosen(folder, names):
+    for name in chosen(folder, names) if names else ():
         try:
             remove_table(folder, name, notify)
             click.echo(f"{name}: removed")

@@ -1,8 +1,8 @@
 """Goals: sets of cubes that count as done, such as all those with a solved cross.
 
 A *mask* labels the stickers of the solved cube, and its goal is every cube that looks like the mask again. Edges,
-corners and centres never mix, so a goal falls into *parts*, each about one kind of piece. Pieces that a part cannot tell
-apart form a *class*. In the cross, each of the four D edges is a class, and the other eight edges are one.
+corners and centres never mix, so a goal falls into *parts*, each about one kind of piece. Pieces that a part cannot
+tell apart form a *class*. In the cross, each of the four D edges is a class, and the other eight edges are one.
 
 A cube is given here as its `origins`: for each position, the home of the sticker that lies there. A 2x2 is the corners
 of a 3x3.

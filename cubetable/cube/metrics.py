@@ -26,11 +26,16 @@ METRICS = {
         growth=9.37,
     ),
 }
+# These have no tables of the whole cube. The general search serves them, and `movesets` counts their moves.
+STEP_METRICS = {"stm": "a slice counts 1 too", "axial": "opposite faces turn together"}
 
 
 def metric_named(name: str) -> Metric:
     try:
         return METRICS[name]
     except (KeyError, TypeError):
-        choices = " or ".join(f"{each} ({metric.meaning})" for each, metric in METRICS.items())
+        if name in tuple(STEP_METRICS):
+            raise usage(f"--metric {name} is only for solving and for distances: here use htm or qtm") from None
+        meanings = {each: metric.meaning for each, metric in METRICS.items()} | STEP_METRICS
+        choices = " or ".join(f"{each} ({meaning})" for each, meaning in meanings.items())
         raise usage(f"{name!r} is not a metric: use {choices}") from None

@@ -224,7 +224,9 @@ _interned = cache(MoveSet)
 
 @lru_cache(maxsize=1024)
 def _move_set(letters: frozenset[str], metric: str, centres_fixed: bool) -> MoveSet:
-    kept = tuple(name if name in letters else name + "2" for name in LAYERS if not letters.isdisjoint((name, name + "2")))
+    kept = tuple(
+        name if name in letters else name + "2" for name in LAYERS if not letters.isdisjoint((name, name + "2"))
+    )
     # Without slices these two count alike, and so share their tables.
     same_as_htm = metric == "stm" and not any(letter[0] in SLICES for letter in kept)
     return _interned(kept, "htm" if same_as_htm else metric, centres_fixed)

@@ -70,7 +70,7 @@ def most_states(factor: Part, moves: MoveSet) -> int:
 class Projection(NamedTuple):
     moves: MoveSet
     factors: tuple[Part, ...]
-    # If not 0, this is no product. It is a hash of the cubes near the goal that the factors make, in 2**near_bits words.
+    # If not 0, this is no product, but a hash of the cubes near the factors' goal, in 2**near_bits words.
     near_bits: int = 0
 
     @property
@@ -172,7 +172,9 @@ def projection_named(name: str) -> Projection | None:
     result = Projection(moves, tuple(filter(None, factors)), int(found[5][6:]) if found[5] else 0)
     if result.name != name or (moves.metric == "axial" and any(letter[0] in SLICES for letter in moves.letters)):
         return None
-    if any(each.up_to_half_turns and (result.near_bits or _factor_word(each) != "opqrstuvh") for each in result.factors):
+    if any(
+        each.up_to_half_turns and (result.near_bits or _factor_word(each) != "opqrstuvh") for each in result.factors
+    ):
         return None
     if result.near_bits:
         return result if result.near_bits <= MAX_NEAR_BITS else None

@@ -4,7 +4,8 @@ This is `group`'s method with larger steps. Alike pieces have no home of their o
 to its slots, or orients it, in any order. That is at most 2,187 cases. Each level uses only permutations that keep what
 the earlier ones did, so the goal is in reach exactly when every level has a way for the cube that it is handed.
 
-The levels are filled with products of the moves until they account for the group's whole order, which proves them complete.
+The levels are filled with products of the moves until they account for the group's whole order, which proves
+them complete.
 """
 
 from collections.abc import Callable

@@ -21,6 +21,8 @@ class Cube(NamedTuple):
     puzzle: str
     stickers: bytes
     colours: tuple[str, ...] = tuple(FACES)
+    # The rotation by which a scramble's slices and wide turns have carried the centres away from the rest, if any.
+    drift: bytes = b""
 
 
 def solved(size: int) -> bytes:

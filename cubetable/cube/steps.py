@@ -12,12 +12,13 @@ FRONTS = tuple(n for n, symmetry in enumerate(SYMMETRIES) if symmetry.faces[0] =
 
 class Step(NamedTuple):
     meaning: str
-    # Small letters in these mark a sticker's kind, where its colour does not matter.
+    # Small letters mark a kind of sticker, whose colour does not matter.
     masks: str  # one, or several with commas between, of which any will do
     any_side: bool = False  # the masks count when turned about U, too
     half_turn_corners: bool = False  # also, half turns must be able to solve the corners
 
 
+# ruff: noqa: E501
 # fmt: off
 STEPS = {
     "cross": Step("the four D edges", "....U.... ....R..R. ....F..F. .D.DDD.D. ....L..L. ....B..B."),

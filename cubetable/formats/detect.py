@@ -15,7 +15,7 @@ from ..errors import InputError, usage
 from .common_forms import BARE_LETTERS, as_held, binary_cube
 from .limits import check_length
 from .lists import json_list, rows_of, unwrapped
-from .notation import MOVE, parse
+from .notation import MOVE, drift_of, parse
 from .stickers import read_stickers, reid_letters
 from .text import plain, quote, visible, without_comments, without_timing
 from .tokenize import Rows, split_stickers
@@ -189,7 +189,8 @@ class _Reader:
             stickers = permute(stickers, turns.permutation)
         for notice in dict.fromkeys(notice for _, notices in parsed for notice in notices):
             self.notify(notice)
-        return as_held(puzzle, stickers), sum(turns.length for turns, _ in parsed)
+        drift = drift_of(*texts) if puzzle == "3x3" and re.search("[MESurfdlbw]", "".join(texts)) else b""
+        return as_held(puzzle, stickers)._replace(drift=drift), sum(turns.length for turns, _ in parsed)
 
     def link(self, text: str) -> Cube:
         from .links import read_link

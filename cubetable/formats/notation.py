@@ -10,7 +10,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from ..cube.geometry import FACES, Permutation, invert, layer_turn, permute
+from ..cube.geometry import FACES, Permutation, invert, layer_turn, permute, rotations
 from ..errors import InputError
 from .limits import MAX_MOVES, MAX_NESTING, check_length, too_large
 from .text import plain, quote, visible, without_comments, without_timing
@@ -76,7 +76,8 @@ def _syntax(message: str) -> InputError:
 
 
 class _Parser:
-    def __init__(self, text: str, size: int) -> None:
+    def __init__(self, text: str, size: int, only_rotations: bool = False) -> None:
+        self.only_rotations = only_rotations
         self.text = text
         self.size = size
         self.at = 0
@@ -116,6 +117,8 @@ class _Parser:
             raise InputError("unknown-move", f"{name} is a slice, and a 2x2 has no middle layer to turn")
         self.names.add(name)
         count, prime = self.amount()
+        if self.only_rotations and name not in _ROTATIONS:
+            count = 0
         return _move(name, (-count if prime else count) % 4, self.size)
 
     def group(self, opening: str, depth: int) -> Turns:
@@ -192,6 +195,17 @@ def parse(text: str, size: int) -> tuple[Turns, list[str]]:
     if layers and all(map(str.islower, layers)):
         parser.notices.append("lower-case turns were read as wide turns, as r is Rw: write face turns in capitals")
     return turns, list(dict.fromkeys(parser.notices))
+
+
+def drift_of(*texts: str) -> Permutation:
+    """Give the rotation by which valid texts move a 3x3's centres beyond what their x, y and z do, or else nothing."""
+    moved = turned = rotations(3)[0]
+    for text in texts:
+        bare = _COUNT.sub("", without_comments(text))
+        moved = permute(moved, _Parser(bare, 3).sequence(0, commas=True)[0].permutation)
+        turned = permute(turned, _Parser(bare, 3, only_rotations=True).sequence(0, commas=True)[0].permutation)
+    centres = permute(invert(turned), moved)[4::9]
+    return next((rotation for rotation in rotations(3)[1:] if rotation[4::9] == centres), b"")
 
 
 def sticker_permutation(text: str, size: int) -> Permutation:

@@ -7,7 +7,7 @@ from ..cube.state import IMPOSSIBLE, UNKNOWN
 from ..errors import CubetableError
 
 # Shown only when the option that fills them was given.
-_OPTIONAL = frozenset(("solutions", "complete", "before", "after", "aufs"))
+_OPTIONAL = frozenset(("solutions", "complete", "before", "after", "aufs", "bottom", "rotation", "rotations"))
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,9 @@ class Answer:
     before: str | None = None
     after: str | None = None
     aufs: list[list[str]] | None = None
+    bottom: str | None = None
+    rotation: str | None = None
+    rotations: list[str] | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """Return the fields as `--json` prints them."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..cube.geometry import FACES
-from ..cube.metrics import metric_named
+from ..cube.metrics import STEP_METRICS, metric_named
 from ..cube.moves import ALL_FACES, CUBE2_FACES
 from ..errors import Stopped, usage
 from .answer import Answer
@@ -28,6 +28,11 @@ class Request(NamedTuple):
     max_solutions: int | None = None
     faces: str | None = None
     auf: bool = False
+    step: str | None = None
+    mask: str | None = None
+    bottom: str | None = None
+    moves: str | None = None
+    sort: str | None = None
     threads: int = 1
     on_improve: Callable[[Answer], object] | None = None
     # Called many times a second with the length being searched, and the share that is done. It may raise `Stopped`.
@@ -39,9 +44,25 @@ class Request(NamedTuple):
         """Whether it wants every solution, not just one."""
         return self.all or self.plus is not None
 
-    def checked(self) -> "Request":
+    @property
+    def every_bottom(self) -> bool:
+        return str(self.bottom).strip().lower() == "all"
+
+    @property
+    def step_flag(self) -> str | None:
+        """The first of its options that the whole-cube engines do not have, as a message names it."""
+        for flag in "step", "mask", "moves", "bottom":
+            if getattr(self, flag) is not None:
+                return f"--{flag}"
+        return f"--metric {self.metric}" if self.metric in tuple(STEP_METRICS) else None
+
+    def checked(self, goal: object = None) -> "Request":
         """Return itself, unless a value is out of range or a combination cannot work."""
-        if self.metric is not None:
+        if self.step_flag or self.sort is not None:
+            from .task import check_options
+
+            check_options(self, goal)
+        if self.metric is not None and self.metric not in tuple(STEP_METRICS):
             metric_named(self.metric)
         for flag, least in ("max_depth", 0), ("plus", 0), ("max_solutions", 1), ("threads", 1):
             value = getattr(self, flag)

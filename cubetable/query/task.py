@@ -2,12 +2,12 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..cube.geometry import FACES
 from ..cube.goals import BLANKS, Goal, goal_of
 from ..cube.movesets import LAYERS, SLICES, MoveSet, default_letters, move_set
-from ..cube.state import SIZES, Cube, solved
+from ..cube.state import SIZES, solved
 from ..cube.steps import STEPS, step_goals
 from ..errors import InputError, usage
 
@@ -61,8 +61,8 @@ def read_mask(text: object) -> str:
         where = f"for the step of that name, use --step {mask.lower()}. "
     raise InputError(
         "bad-mask",
-        f"the mask has {len(mask)} characters: {where}A mask has 54, or 24 for a 2x2: one for each sticker of the faces "
-        "U R F D L B, with a dot for those that do not matter",
+        f"the mask has {len(mask)} characters: {where}A mask has 54, or 24 for a 2x2: one for each sticker of the "
+        "faces U R F D L B, with a dot for those that do not matter",
     )
 
 
@@ -103,6 +103,33 @@ def check_letters(letters: frozenset[str], puzzle: str | None, metric: str | Non
             raise usage(f"a 2x2 has no middle layer, so --moves cannot hold {letter}: use its faces")
 
 
+def check_options(request: Any, goal: object) -> None:
+    """Refuse what no cube could make sense of in a `Request`."""
+    goals = [
+        f"--{flag}"
+        for flag, value in (("step", request.step), ("mask", request.mask), ("goal", goal))
+        if value is not None
+    ]
+    if len(goals) > 1:
+        raise usage(f"{goals[0]} and {goals[1]} each say where to go, so they cannot go together: drop one")
+    if request.moves is not None and request.faces is not None:
+        raise usage("--faces and --moves each list the turns, so they cannot go together: drop --faces")
+    if request.sort not in (None, "length", "hand"):
+        raise usage(f"--sort takes length or hand, not {request.sort!r:.40}")
+    if request.sort == "hand" and not request.lists:
+        raise usage("--sort orders a list of solutions: add --all or --plus")
+    if request.step is not None and STEPS[read_step(request.step)].half_turn_corners and request.auf:
+        raise usage(f"--auf cannot go with the step {request.step}, which has no last layer to line up")
+    if request.mask is not None:
+        read_mask(request.mask)
+    if request.fast and (request.step is not None or request.mask is not None):
+        raise usage(f"--fast solves the whole cube, so it cannot go with {request.step_flag}: use --timeout")
+    if request.bottom is not None:
+        read_bottom(request.bottom)
+    if request.moves is not None:
+        check_letters(read_moves(request.moves), None, request.metric)
+
+
 @lru_cache(maxsize=256)
 def task_of(puzzle: str, metric: str, step: str | None, mask: str | None, moves: str | None) -> Task:
     letters = frozenset(default_letters(puzzle, metric)) if moves is None else read_moves(moves)
@@ -131,21 +158,32 @@ def read_bottom(text: object) -> str:
     for name in "all", *COLOURS:
         if given.lower() in (name, name[0] if name != "all" else name):
             return name
-    raise usage(f"--bottom takes a face of {' '.join(FACES)}, a colour of {', '.join(COLOURS)}, or all, not {text!r:.40}")
+    raise usage(
+        f"--bottom takes a face of {' '.join(FACES)}, a colour of {', '.join(COLOURS)}, or all, not {text!r:.40}"
+    )
 
 
 @lru_cache(maxsize=256)
-def bottom_faces(text: str, symbols: tuple[str, ...] = Cube("3x3", b"").colours) -> str:
+def bottom_faces(text: str, symbols: tuple[str, ...] = tuple(FACES)) -> str:
     """Give the faces that `--bottom` means, on a cube whose faces have these symbols."""
     bottom = read_bottom(text)
     if bottom not in COLOURS:
         return FACES if bottom == "all" else bottom
+    for face, symbol in zip(FACES, symbols, strict=True):
+        if colour_of(symbol) == bottom:
+            return face
+    raise usage(
+        f"none of the cube's colours, {' '.join(symbols)}, is known to be {bottom}: give --bottom a face's letter"
+    )
+
+
+def colour_of(symbol: str) -> str:
+    """Name the colour that a sticker's symbol stands for, or else give the symbol."""
     from unicodedata import name
 
-    # R is red and B is blue, whether the letters are faces or colours.
-    number = COLOURS.index(bottom)
-    short = FACES[number], str(number), bottom[0].upper()
-    for face, symbol in zip(FACES, symbols, strict=True):
-        if symbol.upper() in short or bottom in (name(symbol, "") if len(symbol) == 1 else symbol).lower().split():
-            return face
-    raise usage(f"none of the cube's colours, {' '.join(symbols)}, is known to be {bottom}: give --bottom a face's letter")
+    words = (name(symbol, "") if len(symbol) == 1 else symbol).lower().split()
+    for number, colour in enumerate(COLOURS):
+        # R is red and B is blue, whether the letters are faces or colours.
+        if colour in words or symbol.upper() in (FACES[number], str(number), colour[0].upper()):
+            return colour
+    return symbol

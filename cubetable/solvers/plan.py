@@ -8,7 +8,7 @@ A 3x3 is proved by IDA* and, from the length at which that is quicker, by the jo
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 from math import inf
 from pathlib import Path
@@ -29,6 +29,7 @@ from .engine import Engine, Plan
 if TYPE_CHECKING:
     from .join import JoinEngine
     from .optimal import OptimalEngine
+    from .steps.plan import StepPlanner
     from .twophase import TwoPhaseEngine
 
 # What `fast` settles for. In QTM no length is both good and always quick, so it is the best of two milliseconds.
@@ -70,9 +71,24 @@ class Planner:
         """Let go of the tables. A search that is running keeps its own."""
         self.tables.close()
         self._walks, self._optimal, self._twophase, self._joins, self._balls = {}, {}, {}, {}, {}
+        vars(self).pop("steps", None)
+
+    @cached_property
+    def steps(self) -> "StepPlanner":
+        from .steps.plan import StepPlanner
+
+        return StepPlanner(self)
 
     def answer(self, cube: Cube, request: Request) -> Answer:
-        return Query(cube, request, self.plan(cube, request)).answer()
+        if request.step_flag:
+            answer = self.steps.answer(cube, request)
+        else:
+            answer = Query(cube, request, self.plan(cube, request)).answer()
+        if request.sort == "hand":
+            from .hand_order import in_hand_order
+
+            return in_hand_order(answer)
+        return answer
 
     def distance(self, cube: Cube, request: Request) -> int:
         """Find the distance, or UNKNOWN. All of a `timeout` goes to the proof, since nothing less is of use here."""
@@ -188,6 +204,8 @@ class Planner:
 
     def memory_needed(self, request: Request) -> int:
         """Give the bytes that 3x3 queries will come to map and use. It opens nothing."""
+        if request.step_flag:
+            return 0  # a step's tables are small
         metric = self.metric("3x3", request.metric)
         names = self.pattern_table(metric), self.ball(metric), TWOPHASE
         return footprint(*(name for name in names if name and self.tables.has(name)))

@@ -1,7 +1,7 @@
 """The open tables of one folder."""
 
 from _thread import LockType, allocate_lock
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from ..parallel import usable_cores
@@ -44,6 +44,7 @@ class TableCache:
             self._open[name] = table = open_table(self.folder, spec, self.notify)
             return table
 
-    def close(self) -> None:
-        """Let go of the tables. A search that is running keeps its own."""
-        self._open = {}
+    def close(self, names: Collection[str] | None = None) -> None:
+        """Let go of these tables, or of all. A search that is running keeps its own."""
+        for name in list(self._open) if names is None else names:
+            self._open.pop(name, None)

@@ -130,6 +130,14 @@ def _balls(kind: Kind) -> Iterator[Spec]:
         yield ball_spec(kind, metric, radius, source, coarse * 10**6, fine * 10**6)
 
 
+def _step(kind: Kind, name: str) -> Spec | None:
+    if not name.startswith("step-") or not (projection := load("cube.projections:projection_named")(name)):
+        return None
+    arrays = {array: Array(*layout) for array, layout in projection.arrays.items()}
+    parameters = {"radius": projection.radius} if projection.near_bits else {}
+    return kind.spec(name, "3x3", projection.moves.metric, arrays, **parameters)
+
+
 _KINDS = (
     Kind(
         "binary2x2", 1, ("htm", "qtm"), "binary2x2-M", _full,
@@ -162,6 +170,11 @@ _KINDS = (
         builder="builders.ball:build_ball", needs=500_000_000, standard=_SMALL_BALLS, selectable=True,
         audits=("audit.ball:audit_geometry", "audit.ball:audit_sources", "audit.ball:audit_ball"),
         builds_unasked=lambda spec: spec.name in _SMALL_BALLS,
+    ),
+    Kind(
+        "step", 1, ("htm", "qtm", "stm", "axial"), "those that steps announce", lambda kind: (), parse=_step,
+        builder="builders.projections:build_projection", audits=("audit.projections:audit_projection",),
+        needs="builders.projections:projection_needs",
     ),
 )  # fmt: skip
 KINDS = {kind.layout: kind for kind in _KINDS}

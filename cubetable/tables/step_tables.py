@@ -49,7 +49,7 @@ def _make_room(cache: TableCache, wanted: set[str]) -> None:
     room = cap - sum(max(spec_of(name).size, _LEAST_CHARGE) for name in wanted)
     if room < 0:
         message = f"this goal's tables take {format_size(cap - room)}, and {CAP_VARIABLE} allows {text}: raise it"
-        raise TableError("table-no-room", message)
+        raise TableError("no-room", message)
     for path in sorted(cache.folder.glob("step-*.zarr"), key=_last_used, reverse=True):
         if path.stem not in wanted and (spec := find_spec(path.stem)):
             room -= max(spec.size, _LEAST_CHARGE)

@@ -50,7 +50,7 @@ def layout_for(path: Path, source: Source, request: Request) -> Layout:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         return Delimited("," if suffix == ".csv" else "\t", source, request)
-    return Distances() if suffix == ".npy" else JsonLines()
+    return Distances() if suffix == ".npy" else JsonLines(request)
 
 
 class Output:

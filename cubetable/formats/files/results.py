@@ -13,7 +13,8 @@ from ...query.request import Request
 from .rows import Row, Source
 
 _ANSWER = ("puzzle", "metric", "solution", "length", "lower_bound", "optimal", "solvable")
-_OURS = frozenset(("line", *Answer.__dataclass_fields__, "error", "error_message", "other_keys"))
+_BOTTOM = frozenset(("bottom", "rotation", "rotations"))  # an input keeps these names unless --bottom needs them
+_OURS = frozenset(("line", *Answer.__dataclass_fields__, "error", "error_message", "other_keys")) - _BOTTOM
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
 _NO_BYTE = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # halves of a character, which JSON can hold and UTF-8 cannot
@@ -25,13 +26,14 @@ def fields_of(outcome: Answer | CubetableError) -> dict[str, Any]:
     return outcome.as_dict()
 
 
-def _renamed(cells: dict[str, Any]) -> dict[str, Any]:
+def _renamed(cells: dict[str, Any], request: Request) -> dict[str, Any]:
     """Return the input's cells, out of the way of our own fields."""
-    if _OURS.isdisjoint(cells):
+    ours = _OURS | _BOTTOM if request.bottom else _OURS
+    if ours.isdisjoint(cells):
         return cells
     renamed = {}
     for name, value in cells.items():
-        if name in _OURS:
+        if name in ours:
             while name in cells or name in renamed:
                 name = f"input_{name}"
         renamed[name] = value
@@ -46,8 +48,8 @@ def to_json(value: object) -> str:
     return text
 
 
-def json_line(row: Row, outcome: Answer | CubetableError) -> str:
-    return to_json({"line": row.line, **_renamed(row.cells), **fields_of(outcome)})
+def json_line(row: Row, outcome: Answer | CubetableError, request: Request) -> str:
+    return to_json({"line": row.line, **_renamed(row.cells, request), **fields_of(outcome)})
 
 
 class Layout(Protocol):
@@ -63,11 +65,14 @@ class Layout(Protocol):
 
 
 class JsonLines:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+
     def header(self, rows: int) -> bytes:
         return b""
 
     def record(self, row: Row, outcome: Answer | CubetableError) -> bytes:
-        return (json_line(row, outcome) + "\n").encode()
+        return (json_line(row, outcome, self._request) + "\n").encode()
 
     def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
         for record in file:
@@ -83,7 +88,8 @@ class Delimited:
         self._special = re.compile(f'[{separator}"\r\n]|[,;\t]\\s*[=+\\-@]')
         self._fields = [*_ANSWER, *("solutions", "complete") * request.lists, *("before", "after") * request.auf]
         self._fields += ["aufs"] * (request.auf and request.lists)
-        theirs = [*_renamed(dict.fromkeys(source.columns)), *["other_keys"] * source.more_columns]
+        self._fields += ["bottom", "rotation", *["rotations"] * request.lists] * bool(request.bottom)
+        theirs = [*_renamed(dict.fromkeys(source.columns), request), *["other_keys"] * source.more_columns]
         self._names = ["line", *theirs, *self._fields, "error", "error_message"]
         self._header = self._join(self._names)
 

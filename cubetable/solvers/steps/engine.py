@@ -42,7 +42,9 @@ class StepEngine:
             else:
                 images = turn_images(moves, view.symmetry)
                 products.append((table.array("distance"), projection.entry_bits, images, tuple(_factors(view, table))))
-        self.tables = _steps.step_tables(turn_arrays(moves), SOLVED_PLACES, tuple(map(reader, goal)), tuple(products), ball)
+        self.tables = _steps.step_tables(
+            turn_arrays(moves), SOLVED_PLACES, tuple(map(reader, goal)), tuple(products), ball
+        )
         # For a cube that can reach the goal, a bound under this is the distance.
         self.exact_below = sum(view.projection.largest_entry for view, _ in views if view.is_whole)
         self._turns = [(-1, b""), *((turn.axis, turn.permutation) for turn in moves.turns)]
@@ -84,7 +86,9 @@ class StepSearch:
                 return
             yield min(share for _, _, share in results)
             if len(searches) < threads.count:
-                searches += [_steps.search_new(self._engine.tables, self._places)[0] for _ in range(threads.count - 1)]
+                searches.extend(
+                    _steps.search_new(self._engine.tables, self._places)[0] for _ in range(threads.count - 1)
+                )
                 for share, search in enumerate(searches):
                     _steps.search_start(search, length, share, threads.count)
             results = threads.together(lambda thread, seconds: _steps.search_run(searches[thread], seconds, most))

@@ -1,4 +1,4 @@
-"""A solution for when time is short: the two-phase search solves the whole cube, which completes any step on the way."""
+"""For when time is short: the two-phase search solves the whole cube, and so completes any step on the way."""
 
 from time import monotonic
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...cube.geometry import Permutation
+from ...cube.hands import effort
 from ...cube.movesets import Spelling, play, runs
 from ...query.answer import Answer
 from ...query.request import Request
@@ -85,14 +86,18 @@ class Found:
         request, best, lists = self._request, self._best, self._request.lists
         if self.length is not None and self.length < self.bound:
             raise RuntimeError("a fault in cubetable: a step has a solution shorter than its bound")
-        rows = sorted(self._listed.values(), key=lambda row: (*row[:2], row.attempt.rotation)) or [best] * bool(best)
-        rows = [row for row in rows if row]
-        first = rows[0].attempt if rows else None
+        rows = sorted(self._listed.values(), key=lambda row: (*row[:2], row.attempt.rotation))
+        if rows:
+            by_hand = request.sort == "hand"
+            best = min(rows, key=lambda row: (row.length, effort(row.text.split()))) if by_hand else rows[0]
+        elif best:
+            rows = [best]
+        first = best.attempt if best else None
         bottoms, auf = self._bottoms, request.auf
         return Answer(
             self._task.puzzle,
             self._task.metric,
-            rows[0].text if rows else None,
+            best.text if best else None,
             self.length,
             self.bound if solvable else None,
             self.proved,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ...cube.geometry import FACES, permute
 from ...cube.goals import Goal
@@ -16,29 +16,38 @@ from ...errors import usage
 from ...query.answer import Answer
 from ...query.request import Request
 from ...query.task import Task, bottom_faces, task_of
+from ...tables.cache import TableCache
 from ...tables.kinds import TWOPHASE
 from ...tables.step_tables import open_step_tables
 from .engine import StepEngine
 from .query import StepQuery
-from .starts import Hold, holds, origins_of, rotations, search_moves, starts
-
-if TYPE_CHECKING:
-    from ..plan import Planner
+from .starts import holds, origins_of, rotations, search_moves, starts
 
 _ENGINES_KEPT = 48  # each holds a few files open
+
+
+class _Planner(Protocol):
+    """What this needs of `solvers.plan.Planner`."""
+
+    tables: TableCache
+    table: str | None
+
+    def answer(self, cube: Cube, request: Request) -> Answer: ...
+
+    def metric(self, puzzle: str, asked: str | None) -> str: ...
+
+    def twophase(self, metric: str) -> Any: ...
 
 
 class StepPlanner:
     """The part of a `Planner` that serves such requests. Threads may share it."""
 
-    def __init__(self, planner: "Planner", most_entries: int = MAX_ENTRIES) -> None:
+    def __init__(self, planner: _Planner, most_entries: int = MAX_ENTRIES) -> None:
         self._planner, self._most_entries = planner, most_entries
         self._engines: dict[tuple[Goal, MoveSet], StepEngine] = {}
         self._lock = Lock()
 
     def task(self, puzzle: str, request: Request) -> Task:
-        if puzzle == "binary2x2":
-            raise usage(f"{request.step_flag} cannot go with a binary 2x2, whose tables hold only its usual solutions")
         metric = self._planner.metric(puzzle, request.metric)
         moves = request.moves if request.faces is None else request.faces.upper()
         request.face_mask(puzzle)
@@ -48,24 +57,25 @@ class StepPlanner:
         """Restate a request for the whole-cube engines, which are quicker, if it asks nothing that they cannot do."""
         if request.step is not None or request.mask is not None or request.bottom is not None:
             return None
-        task = self.task("2x2" if puzzle == "binary2x2" else puzzle, request._replace(metric=self._metric(puzzle, request)))
+        task = self.task(puzzle, request)
         letters, usual = task.moves.letters, FACES if puzzle == "3x3" else FACES[:3]
         # Without opposite faces every turn is an axial turn.
         opposites = any(face in letters and other in letters for face, other in zip(FACES, FACES[3:], strict=False))
         metric = "htm" if task.metric == "axial" and not opposites else task.moves.metric
-        if metric in ("htm", "qtm") and set(letters) <= set(usual):
+        if metric in ("htm", "qtm") and set(letters) == set(usual):
+            return request._replace(metric=metric, moves=None, faces=None)
+        if metric in ("htm", "qtm") and set(letters) < set(usual) and not request.fast:
             return request._replace(metric=metric, moves=None, faces="".join(letters))
         # Here a slice or a wide turn costs as much as the face turns that do the same.
         if task.metric in ("htm", "qtm") and task.moves.has_all_faces and puzzle == "3x3":
             return None if request.lists or request.auf else request._replace(moves=None)
         return None
 
-    def _metric(self, puzzle: str, request: Request) -> str:
-        return self._planner.metric(puzzle, request.metric)
-
     def answer(self, cube: Cube, request: Request) -> Answer:
         if plain := self.as_plain(cube.puzzle, request):
-            return self._restated(cube, plain, metric=self._metric(cube.puzzle, request))
+            return self._restated(cube, plain, metric=self._planner.metric(cube.puzzle, request.metric))
+        if cube.puzzle == "binary2x2":
+            raise usage(f"a binary 2x2 is solved whole, by U, R and F, so this {request.step_flag} cannot go with it")
         task = self.task(cube.puzzle, request)
         bottoms = None if request.bottom is None else bottom_faces(request.bottom, cube.colours)
         if bottoms and cube.puzzle == "3x3" and task.whole and task.moves.alike_from_all_sides:
@@ -80,23 +90,26 @@ class StepPlanner:
 
         def restore(answer: Answer) -> Answer:
             listed = answer.solutions is not None and "rotation" in fields
-            return replace(answer, **fields, rotations=[fields["rotation"]] * len(answer.solutions or ()) if listed else None)
+            return replace(
+                answer, **fields, rotations=[fields["rotation"]] * len(answer.solutions or ()) if listed else None
+            )
 
         tell = request.on_improve
-        return restore(self._planner.answer(cube, request._replace(on_improve=tell and (lambda best: tell(restore(best))))))
+        return restore(
+            self._planner.answer(cube, request._replace(on_improve=tell and (lambda best: tell(restore(best)))))
+        )
 
     def _check(self, task: Task, request: Request) -> None:
-        if self._planner.chosen:
+        if self._planner.table:
             raise usage(f"--table names a table for whole cubes, so it cannot go with {request.step_flag}: drop it")
         if request.fast and not (task.whole and task.moves.has_all_faces and task.puzzle == "3x3"):
-            raise usage(f"--fast solves a whole 3x3 with all six faces, so it cannot go with {request.step_flag}: use --timeout")
+            raise usage(f"--fast needs all six faces, so it cannot go with this {request.step_flag}: use --timeout")
 
     def _twophase(self, task: Task, request: Request) -> Callable[[], Any] | None:
         tables, hurried = self._planner.tables, request.fast or request.timeout is not None
-        if hurried and task.puzzle == "3x3" and task.moves.has_all_faces:
-            if request.fast or tables.builds or tables.has(TWOPHASE):
-                return partial(self._planner.twophase, "htm")
-        return None
+        helps = hurried and task.puzzle == "3x3" and task.moves.has_all_faces
+        is_there = helps and (request.fast or tables.builds or tables.has(TWOPHASE))
+        return partial(self._planner.twophase, "htm") if is_there else None
 
     def engine(self, task: Task, goal: Goal, moves: MoveSet) -> StepEngine:
         if engine := self._engines.get((goal, moves)):
@@ -112,8 +125,8 @@ class StepPlanner:
                 self._planner.tables.close(oldest.table_names)
         return engine
 
-    def packed_starts(self, request: Request) -> tuple[tuple[Any, bytes, int], ...]:
-        """Give the starts of a request as the kernel takes them for an array of packed 3x3s."""
+    def packed_starts(self, request: Request) -> tuple[tuple[tuple[Any, bytes, int], ...], bool]:
+        """Give the starts as the kernel takes them for packed 3x3s, and whether every cube can reach the goal."""
         task = self.task("3x3", request)
         self._check(task, request)
         moves, found = search_moves(task, request.auf), []
@@ -124,4 +137,4 @@ class StepPlanner:
                 # Only then is the goal sure to be in reach. Otherwise a search has to get there.
                 sure = moves.has_all_faces and start.first[4::9] == rotations()[""][4::9]
                 found.append((engine.tables, table, engine.exact_below * sure))
-        return tuple(found)
+        return tuple(found), moves.has_all_faces

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ...cube.geometry import Permutation
 from ...cube.goals import Goal
 from ...cube.kernel_forms import between
-from ...cube.movesets import MoveSet, length_of
+from ...cube.movesets import IDENTITY, MoveSet, length_of
 from ...cube.reach import can_reach
 from ...cube.state import Cube
 from ...query.answer import Answer
@@ -18,7 +18,7 @@ from ...query.task import Task
 from ..search_threads import SearchThreads
 from .engine import StepEngine, StepSearch
 from .found import Attempt, Found
-from .starts import holds, origins_of, search_moves, starts
+from .starts import holds, origins_of, search_moves, starts, without_drift
 
 if TYPE_CHECKING:
     from ..twophase import TwoPhaseEngine
@@ -48,11 +48,14 @@ class StepQuery:
         origins = origins_of(cube.stickers)
         for hold in holds(task, bottoms, request.sort == "hand"):
             rotation, held = hold.of(origins, task.puzzle)
+            held = without_drift(task, held, cube.drift, hold) if cube.drift else held
             for start in starts(task, request.auf):
                 # A goal that is out of reach needs no table.
                 if can_reach(start.goal, moves, changed := between(start.first, held, start.last)):
                     search = StepSearch(engine(task, start.goal, moves), changed)
                     self._searches.append((Attempt(held, hold.bottom, rotation, start.before, start.after), search))
+        if any(attempt.cube[4::9] != IDENTITY[4::9] for attempt, _ in self._searches[:1]):
+            self._twophase = None  # it would solve the pieces that the centres name, which are others
         if twophase and task.whole:
             twophase()  # so that building it is no part of the time allowed
         self._began = monotonic()

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from ...cube.geometry import FACES, Permutation, invert, permute
 from ...cube.goals import CENTRES, CORNER_STICKERS, Goal, goal_image, goal_of, is_reached, part, symmetry_permutation
 from ...cube.legality import origins
-from ...cube.movesets import IDENTITY, MoveSet, move_set, permutation_of, play
+from ...cube.movesets import IDENTITY, MoveSet, conjugate, move_set, permutation_of, play
 from ...cube.reach import can_reach
 from ...cube.state import is_solved, solved
 from ...cube.steps import FRONTS
-from ...errors import usage
 from ...query.task import Task
 
 # The rotation that puts each face down.
@@ -61,6 +60,16 @@ class Hold(NamedTuple):
             # With no centres to go by, it is a corner of that colour that goes to DBL.
             name = next(name for name, rotation in rotations().items() if renamed[rotation[_DBL]] == _DBL)
         return name, permute(renamed, rotations()[name])
+
+
+def without_drift(task: Task, held: Permutation, drift: Permutation, hold: Hold) -> Permutation:
+    """Name the pieces as they were before a scramble's slices moved the centres, if the goal lets those be anywhere.
+
+    So a first block that was built with M is still a first block when its solution is pasted after the scramble.
+    """
+    named = permute(conjugate(drift, rotations()[hold.rotation]), held)
+    centres = tuple(each for goal in task.goals for each in goal if each.kind == CENTRES)
+    return named if not task.whole and is_reached(centres, named) else held
 
 
 @cache
@@ -116,7 +125,11 @@ def _endings(task: Task, moves: MoveSet) -> list[Permutation]:
         turns_dbl = any(letter[0] in "DLB" for letter in moves.letters)
         return list(rotations().values()) if turns_dbl else [IDENTITY]
     centres = (part(CENTRES, solved(3)),)
-    return [end for end in rotations().values() if end == IDENTITY or (moves.moves_centres and can_reach(centres, moves, end))]
+    return [
+        end
+        for end in rotations().values()
+        if end == IDENTITY or (moves.moves_centres and can_reach(centres, moves, end))
+    ]
 
 
 @lru_cache(maxsize=256)
@@ -131,8 +144,6 @@ def starts(task: Task, auf: bool) -> tuple[Start, ...]:
         turns = {IDENTITY: ""} | {permutation_of(top + after[1:]): after for top in tops for after in free[1:]}
         goal = task.goals[0] if moves.moves_centres else tuple(each for each in task.goals[0] if each.kind != CENTRES)
         ends = [(goal, permute(turn, end), after) for turn, after in turns.items() for end in _endings(task, moves)]
-    elif auf and any(each.up_to_half_turns for goal in task.goals for each in goal):
-        raise usage("--auf cannot go with --step htr, which has no last layer to line up")
     else:
         for goal, after in product(task.goals, free):
             turn = play(IDENTITY, after.split())
