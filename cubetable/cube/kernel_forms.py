@@ -75,7 +75,7 @@ def placing(first: Permutation, last: Permutation) -> bytes:
     They are those of the cube that is made by `first`, then the packed cube, then `last`.
     """
     table = bytearray(len(SOLVED_PLACES) * 64 * 2)
-    pieces = {first[sticker]: piece for piece, sticker in enumerate(SOLVED_PLACES)}
+    pieces = {first.index(sticker): piece for piece, sticker in enumerate(SOLVED_PLACES)}
     lands = invert(last)
     for kind, slots in enumerate(SLOTS):
         for number, slot in enumerate(slots):

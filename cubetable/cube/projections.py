@@ -10,6 +10,7 @@ A projection's name says all that there is to know about it, and is the same fro
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import factorial, prod
@@ -51,13 +52,14 @@ def _orbits(moves: MoveSet) -> tuple[frozenset[int], ...]:
 def most_states(factor: Part, moves: MoveSet) -> int:
     """Count the states that the moves might reach. Parity and the like can make the true number smaller."""
     orbits, slots = _orbits(moves), SLOTS[factor.kind]
-    groups: dict[int, list[int]] = {}  # the slots whose pieces can change places
+    groups: dict[int, list[int]] = {}  # the slots whose pieces can change places, by the first sticker that they reach
     for number, slot in enumerate(slots):
         groups.setdefault(min(min(orbits[sticker]) for sticker in slot), []).append(number)
     states, turning = 1, []
-    for group in groups.values():
-        alike = [len(set(group).intersection(members)) for members in factor.classes]
-        states *= factorial(len(group)) // prod(map(factorial, alike))
+    for first, group in groups.items():
+        # Pieces that cannot turn in place are alike only if they also lie the same way round.
+        alike = Counter(min(factor.labels[at] for at in slots[number] if at in orbits[first]) for number in group)
+        states *= factorial(len(group)) // prod(map(factorial, alike.values()))
         turning += [number for number in group if slots[number][-1] in orbits[slots[number][0]]]
     oriented = sum(map(factor.is_oriented, turning))
     # Twists and flips add up to nothing, so the last follows from the others.

@@ -95,6 +95,7 @@ class StepQuery:
     def _take(self, turns: list[Permutation], length: int, attempt: Attempt) -> bool:
         """Keep a solution in each of its spellings. Return whether the query is over."""
         request, task = self._request, self._task
+        may_be_padded = length > self._found.bound or task.metric == "axial"  # where a turn can come for free
         for number, moves in enumerate(self._moves.spell(turns), 1):
             if number % 256 == 0 and self._is_over(length, 0.0):
                 return True
@@ -104,7 +105,7 @@ class StepQuery:
                     raise RuntimeError(f"a fault in cubetable: {' '.join(moves)} does not reach the goal")
             elif length_of(moves, task.metric) != length:
                 raise RuntimeError(f"a fault in cubetable: {' '.join(moves)} is not {length} moves long")
-            elif length == self._found.bound or not attempt.is_padded(moves, task, request.auf):
+            elif not (may_be_padded and attempt.is_padded(moves, task, request.auf)):
                 self._found.offer(moves, length, attempt)
                 self._shortest = length if self._shortest is None else self._shortest
                 if not request.lists or not self._found.add_to_list(moves, length, attempt):

@@ -1,0 +1,182 @@
+"""Time steps on one thread: first queries, searches with the tables open, arrays, and a race against nissy-classic.
+
+    python benchmarks/steps.py --tables DIR                       everything but the race
+    python benchmarks/steps.py --tables DIR --only race --nissy PATH --nissy-data DIR
+
+For the race, each of nissy's pruning tables is deleted from --nissy-data and made again. Its move tables stay, and are
+not timed, whereas ours are. Both solve the same cubes, and must agree on every length.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+from random import Random
+from statistics import mean, median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import click
+from common import Peer, stickers_of
+
+import cubetable
+from cubetable.cube.goals import CORNERS, EDGES, SLOTS
+from cubetable.cube.moves import NAMES
+from cubetable.cube.movesets import IDENTITY, play
+from cubetable.cube.projections import choose_views
+from cubetable.cube.steps import STEPS
+from cubetable.query.task import task_of
+
+DOMINO = "U,D,R2,L2,F2,B2"
+# Our step and moves, and nissy's step and table.
+RACES = [
+    ("eo", None, "eofb", "pt_eofb_HTM"),
+    ("dr", None, "drud", "pt_drud_sym16_HTM"),
+    ("htr", DOMINO, "htr-drud", "pt_htr_drud"),
+    ("corners", None, "corners", "pt_corners_HTM"),
+]
+
+
+def scrambles(count: int, moves: str | None = None) -> list[str]:
+    allowed = [name for name in NAMES if moves is None or {name, name[0]} & set(moves.split(","))]
+    random = Random(1)
+    return [" ".join(random.choices(allowed, k=80)) for _ in range(count)]
+
+
+def projections(step: str, moves: str | None = None) -> set:
+    task = task_of("3x3", "htm", step, None, moves)
+    views = (choose_views(goal, task.moves, near=len(task.goals) == 1) for goal in task.goals)
+    return {view.projection for each in views for view in each}
+
+
+def seconds(work, *arguments, **keywords) -> float:
+    start = perf_counter()
+    work(*arguments, **keywords)
+    return perf_counter() - start
+
+
+def oll_cases() -> list[str]:
+    """List the 57 ways to misorient the last layer, as stickers."""
+    edges, corners = ([slot for slot in SLOTS[kind] if min(slot) < 9] for kind in (EDGES, CORNERS))
+    cases = {}
+    for flips, twists in product(product(range(2), repeat=4), product(range(3), repeat=4)):
+        if sum(flips) % 2 == sum(twists) % 3 == 0 and any(flips + twists):
+            cube = bytearray(IDENTITY)
+            for slot, turns in zip(edges + corners, flips + twists, strict=True):
+                for side, sticker in enumerate(slot):
+                    cube[slot[(side + turns) % len(slot)]] = sticker
+            look = min(bytes(at < 9 for at in play(bytes(cube), ["U"] * turns)) for turns in range(4))
+            cases.setdefault(look, "".join("URFDLB"[at // 9] for at in cube))
+    assert len(cases) == 57
+    return list(cases.values())
+
+
+def first_queries() -> None:
+    bare = min(seconds(subprocess.run, [sys.executable, "-c", "import click, numpy, zarr"]) for _ in range(3))
+    for step in "cross", "eo", "eoline", "fb":
+        times = []
+        for _ in range(3):
+            with TemporaryDirectory() as folder:
+                query = [sys.executable, "-m", "cubetable", "query", "--step", step, "--tables", folder, *scrambles(1)]
+                times.append(seconds(subprocess.run, query, check=True, capture_output=True))
+        print(f"first {step}: {median(times):.2f} s, {median(times) / bare:.1f} times importing click, numpy and zarr")
+
+
+def searches(solver: cubetable.Solver, count: int) -> None:
+    def report(name: str, solve, cubes: list[str], **keywords) -> None:
+        solve(cubes[-1], **keywords)
+        times = [1000 * seconds(solve, cube, **keywords) for cube in cubes]
+        print(f"{name}: mean {mean(times):.3g} ms, median {median(times):.3g}, most {max(times):.3g}, of {len(cubes)}")
+
+    cubes = list(map(stickers_of, scrambles(count)))
+    report("xcross on six bottoms", solver.solve_bottoms, cubes, step="xcross")
+    for step in "cross", "eocross", "xxcross":
+        report(step, solver.solve, cubes, step=step)
+    crossed = [f"{each} {solver.solve(each, step='cross').solution}" for each in scrambles(count // 5)]
+    report("f2l from a solved cross", solver.solve, list(map(stickers_of, crossed)), step="f2l")
+
+
+def last_layers(solver: cubetable.Solver) -> None:
+    for moves, metric in ("R,U,F", "htm"), ("r,R,U,M", "htm"), ("r,R,U,M", "stm"):
+        keywords = {"step": "oll", "moves": moves, "metric": metric, "auf": True, "all": True}
+        opening, start = seconds(solver.solve, "", **keywords), perf_counter()
+        answers = [solver.solve(case, **keywords) for case in oll_cases()]
+        assert all(answer.complete and answer.optimal for answer in answers)
+        listed, longest = sum(len(answer.solutions) for answer in answers), max(answer.length for answer in answers)
+        print(
+            f"57 OLLs in <{moves}>, {metric}: {perf_counter() - start:.2f} s for {listed} algorithms of up to "
+            f"{longest} moves, after {opening:.1f} s for the tables"
+        )
+
+
+def arrays(solver: cubetable.Solver) -> None:
+    cubes = solver.random_cubes(2_000_000, seed=1)
+    taken = min(seconds(solver.distances, cubes, step="cross") for _ in range(3))
+    print(f"distances for cross: {len(cubes) / taken / 1e6:.1f} million a second")
+
+
+def sizes() -> None:
+    print(", ".join(f"{step} {sum(each.size for each in projections(step)) / 1e6:.1f} MB" for step in STEPS))
+
+
+def nissy_build(nissy: Path, step: str, table: Path) -> float:
+    """Time what nissy does between announcing its pruning table and having it."""
+    table.unlink(missing_ok=True)
+    with subprocess.Popen([nissy, "solve", step, "U"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        stamps = [perf_counter() for line in process.stderr if re.search(b"Cannot load pt_|table generated", line)]
+    return stamps[-1] - stamps[0]
+
+
+def race(solver: cubetable.Solver, count: int, nissy: Path, data: Path, builds: bool) -> None:
+    os.environ["NISSYDATA"] = str(data)
+    for step, moves, theirs, table in RACES:
+        if builds:
+            with TemporaryDirectory() as folder:
+                cubetable.build(projections("eoline").pop().name, tables=folder)  # so that no import is timed
+                names = [each.name for each in projections(step, moves)]
+                ours = seconds(cubetable.build, names, tables=folder, threads=1)
+            peer = nissy_build(nissy, theirs, data / "tables" / table)
+            print(f"making {step}: {ours:.3g} s against {peer:.3g} s, {peer / ours:.2f} times as fast", flush=True)
+        rival = Peer(f"{nissy} solve {theirs} -i", r"\((?P<length>\d+)\)\n", "{scramble}")
+        # Short scrambles of the same cubes, so that neither spends its time on reading moves.
+        cubes = [inverse(solver.solve(each, fast=True).solution) for each in scrambles(count + 1, moves)]
+        our_times, their_times = [], []
+        for cube in cubes:
+            length, taken, _ = rival.solve(cube)
+            start = perf_counter()
+            assert solver.solve(cube, step=step, moves=moves).length == length, cube
+            our_times.append(perf_counter() - start)
+            their_times.append(taken)
+        ours, peer = 1000 * mean(our_times[1:]), 1000 * mean(their_times[1:])
+        print(f"solving {step}: {ours:.3g} ms against {peer:.3g} ms, {peer / ours:.1f} times as fast", flush=True)
+
+
+def inverse(moves: str) -> str:
+    return " ".join(move[0] + {"": "'", "'": "", "2": "2"}[move[1:]] for move in reversed(moves.split()))
+
+
+@click.command(help=__doc__)
+@click.option("--tables", type=click.Path(path_type=Path), required=True)
+@click.option("--only", type=click.Choice(["first", "searches", "oll", "arrays", "sizes", "race"]), multiple=True)
+@click.option("--count", default=200, help="Random cubes for each measure.")
+@click.option("--nissy", type=click.Path(exists=True, path_type=Path), help="Its executable.")
+@click.option("--nissy-data", type=click.Path(path_type=Path), help="A folder for its tables.")
+@click.option("--builds/--no-builds", default=True, help="Whether the race includes making the tables.")
+def main(tables: Path, only: tuple[str, ...], count: int, nissy: Path | None, nissy_data: Path, builds: bool) -> None:
+    solver = cubetable.Solver(tables, threads=1)
+    measures = {
+        "first": first_queries,
+        "searches": lambda: searches(solver, count),
+        "oll": lambda: last_layers(solver),
+        "arrays": lambda: arrays(solver),
+        "sizes": sizes,
+        "race": lambda: nissy and race(solver, count, nissy, nissy_data, builds),
+    }
+    for name in only or measures:
+        measures[name]()
+
+
+if __name__ == "__main__":
+    main()
