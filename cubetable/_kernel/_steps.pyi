@@ -29,8 +29,8 @@ def fill_ball(tables: Tables, places: bytes, state: int, depth: int, alone: bool
 def search_new(tables: Tables, places: bytes, /) -> tuple[Search, int]:
     """Give a cube's search, and its bound, or 255 if a table shows it to be out of reach. One thread uses it."""
 
-def search_start(search: Search, length: int, share: int, shares: int, /) -> None:
-    """Begin on one share of the solutions of exactly this length."""
+def search_start(search: Search, length: int, thread: int, threads: int, lanes: int, /) -> None:
+    """Begin on one thread's share of the solutions of exactly this length, which it takes in up to 8 lanes."""
 
 def search_run(search: Search, seconds: float, most: int, /) -> tuple[list[bytes], bool, float]:
     """Go on for a while. Give the solutions found as paths of states, whether that is all, and the share done."""

@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     PyObject *tables; /* the capsule, kept alive */
     StepCube cube;
-    StepSearch *search; /* made when first needed, since most starts are ruled out by their bound */
+    unsigned lanes;
+    StepSearch *lane[MAX_LANES]; /* made when first needed, since most starts are ruled out by their bound */
 } HeldSearch;
 
 static bool all_below(const uint8_t *bytes, size_t count, size_t stride, unsigned limit) {
@@ -90,7 +91,7 @@ static bool borrow_view(Views *views, PyObject *tuple, unsigned turns, StepView 
     uint64_t entries = 1;
     if (!PyArg_ParseTuple(tuple, "OIOO!:view", &distances, &bits, &images, &PyTuple_Type, &factors)) return false;
     view->factors = (unsigned)PyTuple_Size(factors), view->halves = bits == 4;
-    if (!require(view->factors <= MAX_FACTORS, "too many factors")) return false;
+    if (!require(view->factors && view->factors <= MAX_FACTORS, "too many factors, or none")) return false;
     for (unsigned at = 0; at < view->factors; at++) {
         if (!borrow_factor(views, PyTuple_GetItem(factors, at), turns, PyBUF_SIMPLE, view->factor + at)) return false;
         if (!require((entries *= view->factor[at].count) <= UINT32_MAX, "too many entries")) return false;
@@ -109,7 +110,7 @@ static bool borrow_ball(Views *views, PyObject *tuple, const Turns *turns, Ball 
     size_t size = (size_t)8 << ball->bits;
     ball->words = borrow(views, words, "the ball", &size, 8, PyBUF_SIMPLE);
     if (PyErr_Occurred()) return false;
-    ball->row = (turns->count + HASH_LANES - 1) / HASH_LANES * HASH_LANES;
+    ball->row = (turns->count + HASH_WIDTH - 1) / HASH_WIDTH * HASH_WIDTH;
     if (!(ball->turned = PyMem_Calloc((size_t)PIECES * POSITIONS * ball->row, 4))) return PyErr_NoMemory() != NULL;
     for (uint8_t piece = 0; piece < PIECES; piece++) {
         uint32_t *rows = ball->turned + ball->pieces * POSITIONS * ball->row, any = 0;
@@ -247,7 +248,7 @@ static StepSearch *new_search(void) {
 static void destroy_search(PyObject *capsule) {
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
     Py_XDECREF(held->tables);
-    PyMem_Free(held->search);
+    for (unsigned at = 0; at < MAX_LANES; at++) PyMem_Free(held->lane[at]);
     PyMem_Free(held);
 }
 
@@ -264,36 +265,44 @@ static PyObject *search_new(PyObject *module, PyObject *args) {
     unsigned bound = locate(&held_tables->tables, &cube);
     PyObject *capsule = new_capsule(sizeof(HeldSearch), SEARCH, destroy_search, &memory);
     if (!capsule) return NULL;
-    *(HeldSearch *)memory = (HeldSearch){Py_NewRef(tables), cube, NULL};
+    *(HeldSearch *)memory = (HeldSearch){Py_NewRef(tables), cube, 0, {NULL}};
     return Py_BuildValue("NI", capsule, bound);
 }
 
 static PyObject *search_start(PyObject *module, PyObject *args) {
     (void)module;
     PyObject *capsule;
-    unsigned length, share, shares;
-    if (!PyArg_ParseTuple(args, "OIII", &capsule, &length, &share, &shares)) return NULL;
+    unsigned length, thread, threads, lanes;
+    if (!PyArg_ParseTuple(args, "OIIII", &capsule, &length, &thread, &threads, &lanes)) return NULL;
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
-    if (!held || !require(length && length <= MAX_STEP_LENGTH && share < shares, "length or share out of range")) return NULL;
-    if (!held->search && !(held->search = new_search())) return NULL;
-    held->search->share = share, held->search->shares = shares;
-    start_search(held->search, &((HeldTables *)PyCapsule_GetPointer(held->tables, TABLES))->tables, &held->cube, length);
+    if (!held || !require(length && length <= MAX_STEP_LENGTH, "the length is out of range") ||
+        !require(thread < threads && threads <= 1 << 16 && lanes && lanes <= MAX_LANES, "the share is out of range"))
+        return NULL;
+    const HeldTables *tables = PyCapsule_GetPointer(held->tables, TABLES);
+    for (held->lanes = 0; held->lanes < lanes; held->lanes++) {
+        StepSearch **search = held->lane + held->lanes;
+        if (!*search && !(*search = new_search())) return NULL;
+        (*search)->share = thread * lanes + held->lanes, (*search)->shares = threads * lanes;
+        start_search(*search, &tables->tables, &held->cube, length);
+    }
     Py_RETURN_NONE;
 }
 
 static PyObject *search_run(PyObject *module, PyObject *args) {
     (void)module;
     PyObject *capsule;
-    double seconds, began = 0;
-    unsigned most, count = 0;
+    double seconds, began = 0, done = 0;
+    unsigned most, finder, count = 0;
     if (!PyArg_ParseTuple(args, "OdI", &capsule, &seconds, &most)) return NULL;
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
-    if (!held || !require(held->search, "the search has not been started")) return NULL;
-    StepSearch *search = held->search;
+    if (!held || !require(held->lanes, "the search has not been started")) return NULL;
     uint8_t paths[SOLUTIONS_PER_RUN][MAX_STEP_LENGTH], lengths[SOLUTIONS_PER_RUN];
+    Outcome outcome = PAUSED;
     PyThreadState *thread = PyEval_SaveThread();
-    for (Outcome outcome; count < most && count < SOLUTIONS_PER_RUN && (outcome = continue_search(search)) != FINISHED;) {
+    while (count < most && count < SOLUTIONS_PER_RUN) {
+        if ((outcome = continue_searches(held->lane, held->lanes, &finder)) == FINISHED) break;
         if (outcome == FOUND) {
+            const StepSearch *search = held->lane[finder];
             for (int at = 0; at <= search->top; at++)
                 paths[count][at] = search->nodes[at].links[search->nodes[at].taken - 1].state;
             lengths[count++] = (uint8_t)(search->top + 1);
@@ -301,13 +310,14 @@ static PyObject *search_run(PyObject *module, PyObject *args) {
         if (began == 0) began = now();
         if (elapsed(began, seconds)) break;
     }
+    for (unsigned lane = 0; lane < held->lanes; lane++) done += share_done(held->lane[lane]) / held->lanes;
     PyEval_RestoreThread(thread);
     PyObject *found = PyList_New(count);
     for (unsigned at = 0; found && at < count; at++) {
         PyObject *path = PyBytes_FromStringAndSize((const char *)paths[at], lengths[at]);
         if (!path || PyList_SetItem(found, at, path) < 0) Py_CLEAR(found);
     }
-    return found ? Py_BuildValue("NNd", found, PyBool_FromLong(search->top < 0), share_done(search)) : NULL;
+    return found ? Py_BuildValue("NNd", found, PyBool_FromLong(outcome == FINISHED), done) : NULL;
 }
 
 /* The tuple is (tables, placing, exact_below). Its bytes are immutable, and the caller's arguments keep them alive. */

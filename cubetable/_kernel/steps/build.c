@@ -112,7 +112,7 @@ size_t pull_rows(const Grid *grid, unsigned depth, size_t first, size_t end) {
 
 INLINE void enter_cube(const Ball *ball, uint64_t spread, unsigned depth) {
     uint64_t code = depth + 2 > ball->radius ? depth + 2 - ball->radius : 0, *word = ball_word(ball, spread);
-    for (unsigned which = 0; which < 2; which++) {
+    for (unsigned which = 0; which < BALL_CODES; which++) {
         unsigned shift = code_shift(spread, which);
         uint64_t old = *word >> shift & 3;
         *word -= (old > code ? old - code : 0) << shift;

@@ -1,8 +1,10 @@
 /* IDA* over a goal's views. A node asks one table about all its children at once, so that their cache misses overlap,
- * and asks the next table only about those that are left. */
+ * and asks the next table only about those that are left. While it waits, other shares of the search take their turn
+ * on the same thread: these are its *lanes*. */
 #include "steps.h"
 
-enum { NODES_PER_PAUSE = 2048, SHARING_DEPTH = 2 };
+enum { ROUNDS_PER_PAUSE = 1024, SHARING_DEPTH = 2 };
+enum { NOTHING = -3, MOVE_TABLE = -2, BALL = -1 }; /* what a search may be asking, beside the views from 0 on */
 
 /* A table from elsewhere may hold any number, and must not lead outside the buffers. */
 INLINE uint32_t within(uint32_t state, uint32_t count) { return state < count ? state : 0; }
@@ -10,9 +12,8 @@ INLINE uint32_t within(uint32_t state, uint32_t count) { return state < count ? 
 unsigned locate(const StepTables *tables, StepCube *cube) {
     const Ball *ball = &tables->ball;
     unsigned bound = ball->words ? ball_bound(ball, spread_hash(hash_of(ball, cube->places))) : 0;
-    uint32_t *coordinate = cube->coordinates;
     for (const StepView *view = tables->view; view < tables->view + tables->views; view++) {
-        uint32_t at = 0;
+        uint32_t at = 0, *coordinate = cube->coordinates + MAX_FACTORS * (view - tables->view);
         for (const Factor *factor = view->factor; factor < view->factor + view->factors; factor++) {
             uint32_t state = factor->index[index_slot(factor, read_key(&factor->reader, cube->places))] - 1;
             if (state >= factor->count) return OUT_OF_REACH;
@@ -23,80 +24,106 @@ unsigned locate(const StepTables *tables, StepCube *cube) {
     return bound < MAX_STEP_LENGTH ? bound : MAX_STEP_LENGTH;
 }
 
-INLINE unsigned keep_near(const StepTables *tables, StepNode *node, unsigned count) {
-    const Ball *ball = &tables->ball;
-    uint32_t hashes[MAX_TURNS];
-    uint64_t spreads[MAX_TURNS];
-    unsigned kept = 0;
-    hash_turns(ball, node->cube.places, hashes);
-    for (unsigned i = 0; i < count; i++) prefetch_closely(ball_word(ball, spreads[i] = spread_hash(hashes[node->links[i].turn])));
-    for (unsigned i = 0; i < count; i++) {
-        Link link = node->links[kept] = node->links[i];
-        kept += ball_bound(ball, spreads[i]) + tables->turns.costs[link.turn] <= node->left;
-    }
-    return kept;
+/* Starts to fetch the row of a view's largest move table, which is the first thing that asking the view reads. */
+INLINE void fetch_moves(const StepTables *tables, const StepNode *node, unsigned number) {
+    if (number >= tables->views) return;
+    size_t turns = tables->turns.count;
+    const uint32_t *row = tables->view[number].factor[0].next + node->cube.coordinates[MAX_FACTORS * number] * turns;
+    prefetch_closely(row);
+    prefetch_closely(row + turns - 1);
 }
 
-INLINE unsigned keep_in_view(const Turns *turns, const StepView *view, const uint32_t *coordinates, StepNode *node,
-                             unsigned count) {
-    uint32_t at[MAX_TURNS];
-    unsigned kept = 0, factors = view->factors;
-    const uint32_t *rows[MAX_FACTORS];
-    for (unsigned f = 0; f < factors; f++) rows[f] = view->factor[f].next + (size_t)coordinates[f] * turns->count;
-    for (unsigned i = 0; i < count; i++) {
+INLINE void ask_ball(StepSearch *search, const StepNode *node) {
+    const Ball *ball = &search->tables->ball;
+    uint32_t hashes[MAX_TURNS];
+    hash_turns(ball, node->cube.places, hashes);
+    for (unsigned i = 0, count = node->count; i < count; i++)
+        prefetch_closely(ball_word(ball, search->asked[i] = spread_hash(hashes[node->links[i].turn])));
+    search->asking = BALL;
+}
+
+INLINE void ask_view(StepSearch *search, const StepNode *node, unsigned number) {
+    const StepView *view = search->tables->view + number;
+    unsigned factors = view->factors;
+    const uint32_t *rows[MAX_FACTORS], *coordinates = node->cube.coordinates + MAX_FACTORS * number;
+    for (unsigned f = 0; f < factors; f++)
+        rows[f] = view->factor[f].next + (size_t)coordinates[f] * search->tables->turns.count;
+    for (unsigned i = 0, count = node->count; i < count; i++) {
         unsigned turn = view->turns[node->links[i].turn];
         uint32_t entry = 0;
         for (unsigned f = 0; f < factors; f++)
             entry = entry * view->factor[f].count + within(rows[f][turn], view->factor[f].count);
-        prefetch_closely(view->distances + ((at[i] = entry) >> view->halves));
+        search->asked[i] = entry;
+        prefetch_closely(view->distances + (entry >> view->halves));
     }
-    for (unsigned i = 0; i < count; i++) {
-        Link link = node->links[kept] = node->links[i];
-        kept += entry_at(view, at[i]) + turns->costs[link.turn] <= node->left;
-    }
-    return kept;
+    fetch_moves(search->tables, node, number + 1);
+    search->asking = (int)number;
 }
 
-/* Lists the links out of `state` after which the goal may still be within what is left. */
-INLINE void expand(const StepTables *tables, StepNode *node, unsigned state) {
+INLINE void pause_for_views(StepSearch *search, const StepNode *node) {
+    fetch_moves(search->tables, node, 0);
+    search->asking = search->tables->views ? MOVE_TABLE : NOTHING;
+}
+
+/* Lists the links out of `state` that cost no more than is left, and asks the first table about them. */
+INLINE void open_node(StepSearch *search, StepNode *node, unsigned state) {
+    const StepTables *tables = search->tables;
     const Turns *turns = &tables->turns;
-    unsigned count = 0;
-    for (unsigned at = turns->firsts[state]; at < turns->firsts[state + 1]; at++) {
+    unsigned count = 0, left = node->left;
+    for (unsigned at = turns->firsts[state], end = turns->firsts[state + 1]; at < end; at++) {
         Link link = node->links[count] = turns->links[at];
-        count += turns->costs[link.turn] <= node->left;
-    }
-    if (tables->ball.words && node->left <= tables->ball.radius + turns->costs[0]) count = keep_near(tables, node, count);
-    const uint32_t *coordinates = node->cube.coordinates;
-    for (const StepView *view = tables->view; count && view < tables->view + tables->views; view++) {
-        count = keep_in_view(turns, view, coordinates, node, count);
-        coordinates += view->factors;
+        count += turns->costs[link.turn] <= left;
     }
     node->count = count, node->taken = 0;
+    if (tables->ball.words && left <= tables->ball.radius + turns->costs[0]) ask_ball(search, node);
+    else pause_for_views(search, node);
+}
+
+/* Reads what was asked, drops the links that lead too far from the goal, and asks the next table about the rest. */
+INLINE void read_answers(StepSearch *search, StepNode *node) {
+    const StepTables *tables = search->tables;
+    const uint8_t *costs = tables->turns.costs;
+    unsigned kept = 0, count = node->count, left = node->left, next = (unsigned)(search->asking + 1);
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t asked = search->asked[i];
+        unsigned bound = next ? entry_at(tables->view + next - 1, (uint32_t)asked) : ball_bound(&tables->ball, asked);
+        Link link = node->links[kept] = node->links[i];
+        kept += bound + costs[link.turn] <= left;
+    }
+    node->count = kept;
+    search->asking = NOTHING;
+    if (kept && !next) pause_for_views(search, node);
+    else if (kept && next < tables->views) ask_view(search, node, next);
 }
 
 INLINE void turn_cube(const StepTables *tables, unsigned turn, const StepCube *from, StepCube *to) {
-    unsigned at = 0, turns = tables->turns.count;
-    for (const StepView *view = tables->view; view < tables->view + tables->views; view++)
-        for (const Factor *factor = view->factor; factor < view->factor + view->factors; factor++, at++) {
-            uint32_t state = within(factor->next[(size_t)from->coordinates[at] * turns + view->turns[turn]], factor->count);
-            to->coordinates[at] = state;
-            prefetch_closely(factor->next + (size_t)state * turns);
-            prefetch_closely(factor->next + (size_t)state * turns + turns - 1);
+    unsigned turns = tables->turns.count;
+    for (unsigned number = 0; number < tables->views; number++) {
+        const StepView *view = tables->view + number;
+        for (unsigned f = 0, at = MAX_FACTORS * number; f < view->factors; f++, at++) {
+            const Factor *factor = view->factor + f;
+            uint32_t state = factor->next[(size_t)from->coordinates[at] * turns + view->turns[turn]];
+            to->coordinates[at] = within(state, factor->count);
         }
+    }
     turn_places(&tables->turns, turn, from->places, to->places);
 }
 
 void start_search(StepSearch *search, const StepTables *tables, const StepCube *cube, unsigned length) {
     search->tables = tables;
-    search->top = 0, search->branches = 0;
+    search->top = 0, search->branches = 0, search->asking = NOTHING;
     search->nodes[0].cube = *cube;
     search->nodes[0].left = length;
-    expand(tables, search->nodes, 0);
+    open_node(search, search->nodes, 0);
 }
 
-Outcome continue_search(StepSearch *search) {
+/* Goes on until it has asked a table something, and would have to wait for memory. */
+INLINE Outcome advance(StepSearch *search) {
     const StepTables *tables = search->tables;
-    for (unsigned nodes = 0; nodes < NODES_PER_PAUSE && search->top >= 0;) {
+    if (search->asking == MOVE_TABLE) ask_view(search, search->nodes + search->top, 0);
+    else if (search->asking != NOTHING) read_answers(search, search->nodes + search->top);
+    if (search->asking != NOTHING) return PAUSED;
+    while (search->top >= 0) {
         StepNode *node = search->nodes + search->top, *child = node + 1;
         if (node->taken == node->count) {
             search->top--;
@@ -106,15 +133,27 @@ Outcome continue_search(StepSearch *search) {
         child->left = node->left - tables->turns.costs[link.turn];
         bool shared = search->top == SHARING_DEPTH || (search->top < SHARING_DEPTH && !child->left);
         if (shared && search->branches++ % search->shares != search->share) continue;
-        nodes++, search->visited++;
+        search->visited++;
         turn_cube(tables, link.turn, &node->cube, &child->cube);
-        if (child->left) {
-            expand(tables, child, link.state);
-            search->top++;
-        } else if (is_goal(tables, child->cube.places))
-            return FOUND;
+        if (!child->left) return is_goal(tables, child->cube.places) ? FOUND : PAUSED;
+        open_node(search, child, link.state);
+        search->top++;
+        return PAUSED;
     }
-    return search->top < 0 ? FINISHED : PAUSED;
+    return FINISHED;
+}
+
+Outcome continue_searches(StepSearch *const *lanes, unsigned count, unsigned *finder) {
+    for (unsigned round = 0; round < ROUNDS_PER_PAUSE; round++) {
+        unsigned finished = 0;
+        for (unsigned lane = 0; lane < count; lane++) {
+            Outcome outcome = advance(lanes[lane]);
+            if (outcome == FOUND) return *finder = lane, FOUND;
+            finished += outcome == FINISHED;
+        }
+        if (finished == count) return FINISHED;
+    }
+    return PAUSED;
 }
 
 double share_done(const StepSearch *search) {
@@ -143,7 +182,7 @@ INLINE unsigned locate_starts(StepStart *starts, size_t count, const uint8_t *pa
 
 unsigned step_distance(StepSearch *search, StepStart *starts, size_t count, const uint8_t *packed, unsigned max_depth,
                        double seconds) {
-    unsigned length = locate_starts(starts, count, packed);
+    unsigned finder, length = locate_starts(starts, count, packed);
     if (length == OUT_OF_REACH) return OUT_OF_REACH;
     double began = 0;
     for (; length <= max_depth; length++) {
@@ -156,7 +195,7 @@ unsigned step_distance(StepSearch *search, StepStart *starts, size_t count, cons
                 continue;
             }
             start_search(search, start->tables, &start->cube, length);
-            for (Outcome outcome; (outcome = continue_search(search)) != FINISHED;) {
+            for (Outcome outcome; (outcome = continue_searches(&search, 1, &finder)) != FINISHED;) {
                 if (outcome == FOUND) return length;
                 if (began == 0) began = now();
                 if (elapsed(began, seconds)) return TOO_SLOW;

@@ -14,7 +14,9 @@ enum {
     MAX_COORDINATES = MAX_FACTORS * MAX_STEP_VIEWS,
     MAX_PARTS = 4,
     MAX_STEP_LENGTH = 96,
-    HASH_LANES = 8, /* rows of hashes are padded to this, so that they add as vectors */
+    MAX_LANES = 8,
+    BALL_CODES = 3,
+    HASH_WIDTH = 8, /* rows of hashes are padded to this, so that they add as vectors */
 };
 #define NO_STATE UINT32_MAX
 
@@ -81,7 +83,7 @@ INLINE unsigned entry_at(const StepView *view, uint32_t at) {
     return view->halves ? byte >> 4 * (at & 1) & 15 : byte;
 }
 
-/* The cubes within `radius` of the goal, hashed. Each has two 2-bit codes in one word, and the larger counts:
+/* The cubes within `radius` of the goal, hashed. Each has three 2-bit codes in one word, and the largest counts:
  * 0 stands for radius - 2 or less, and 3 for more than the radius. A collision can only lower a code. */
 typedef struct {
     uint64_t *words;
@@ -93,11 +95,15 @@ typedef struct {
 
 INLINE uint64_t spread_hash(uint32_t hash) { return hash * 0x9E3779B97F4A7C15u; }
 INLINE uint64_t *ball_word(const Ball *ball, uint64_t spread) { return ball->words + (spread >> (64 - ball->bits)); }
-INLINE unsigned code_shift(uint64_t spread, unsigned which) { return (unsigned)(spread >> (29 + 5 * which)) & 62; }
+INLINE unsigned code_shift(uint64_t spread, unsigned which) { return (unsigned)(spread >> (24 + 5 * which)) & 62; }
 
 INLINE unsigned ball_bound(const Ball *ball, uint64_t spread) {
     uint64_t word = *ball_word(ball, spread);
-    unsigned a = word >> code_shift(spread, 0) & 3, b = word >> code_shift(spread, 1) & 3, code = a > b ? a : b;
+    unsigned code = 0;
+    for (unsigned which = 0; which < BALL_CODES; which++) {
+        unsigned one = word >> code_shift(spread, which) & 3;
+        code = one > code ? one : code;
+    }
     return code && ball->radius + code > 2 ? ball->radius + code - 2 : 0;
 }
 
@@ -112,10 +118,10 @@ INLINE void hash_turns(const Ball *ball, const uint8_t *places, uint32_t *hashes
     const uint32_t *rows[PIECES];
     for (unsigned i = 0; i < ball->pieces; i++)
         rows[i] = ball->turned + (i * POSITIONS + places[ball->piece[i]]) * ball->row;
-    for (unsigned at = 0; at < ball->row; at += HASH_LANES) {
-        uint32_t sums[HASH_LANES] = {0};
+    for (unsigned at = 0; at < ball->row; at += HASH_WIDTH) {
+        uint32_t sums[HASH_WIDTH] = {0};
         for (unsigned i = 0; i < ball->pieces; i++)
-            for (unsigned lane = 0; lane < HASH_LANES; lane++) sums[lane] += rows[i][at + lane];
+            for (unsigned j = 0; j < HASH_WIDTH; j++) sums[j] += rows[i][at + j];
         memcpy(hashes + at, sums, sizeof sums);
     }
 }
@@ -178,12 +184,14 @@ typedef struct {
     Link links[MAX_TURNS];
 } StepNode;
 
-/* The solutions of one length. Threads each take one `share` in `shares` of the branches. */
+/* The solutions of one length. Lanes each take one `share` in `shares` of the branches. */
 typedef struct {
     const StepTables *tables;
     int top; /* the node being tried, or -1 at the end */
     unsigned share, shares, branches;
     uint64_t visited;
+    int asking;                /* the table whose entries for the top node's links are on their way from memory */
+    uint64_t asked[MAX_TURNS]; /* and where those are */
     StepNode nodes[MAX_STEP_LENGTH + 1];
 } StepSearch;
 
@@ -196,8 +204,8 @@ unsigned locate(const StepTables *tables, StepCube *cube);
 /* The length must be 1 or more. */
 void start_search(StepSearch *search, const StepTables *tables, const StepCube *cube, unsigned length);
 
-/* Goes on for some thousand nodes. After FOUND, the solution is the last link taken at each node up to `top`. */
-Outcome continue_search(StepSearch *search);
+/* Goes on for some thousand nodes. After FOUND, the solution is the last link that `finder` took at each node. */
+Outcome continue_searches(StepSearch *const *lanes, unsigned count, unsigned *finder);
 
 double share_done(const StepSearch *search);
 

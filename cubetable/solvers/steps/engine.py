@@ -14,7 +14,8 @@ from ...store.table import Table
 from ..search_threads import SearchThreads
 
 MAX_LENGTH = 96  # the kernel's limit
-_ALONE = 0.002  # seconds: most lengths are searched sooner than threads could be started
+_LANES = 6  # shares that a thread takes in turn, so that one works while the others wait for memory
+_ALONE = 0.001  # seconds: most lengths are searched sooner than threads could be started
 
 
 def _factors(view: View, table: Table) -> Iterator[Any]:
@@ -76,19 +77,20 @@ class StepSearch:
         if not length:
             yield []  # perhaps: the caller judges it
             return
-        searches = [self._search]
-        _steps.search_start(self._search, length, 0, 1)
-        results = [_steps.search_run(self._search, _ALONE, most)]
-        while True:
+        _steps.search_start(self._search, length, 0, 1, 1)
+        paths, finished, _ = _steps.search_run(self._search, _ALONE, most)
+        yield from map(self._engine.axis_turns, paths)
+        if not finished:
+            yield from self._in_parallel(length, threads, most)
+
+    def _in_parallel(self, length: int, threads: SearchThreads, most: int) -> Iterator[list[Permutation] | float]:
+        """Start the length again, shared among threads and their lanes."""
+        searches = [_steps.search_new(self._engine.tables, self._places)[0] for _ in range(threads.count)]
+        for thread, search in enumerate(searches):
+            _steps.search_start(search, length, thread, threads.count, _LANES)
+        results: list[tuple[list[bytes], bool, float]] = [([], False, 0.0)]
+        while not all(finished for _, finished, _ in results):
+            yield min(share for _, _, share in results)
+            results = threads.together(lambda thread, seconds: _steps.search_run(searches[thread], seconds, most))
             for paths, _, _ in results:
                 yield from map(self._engine.axis_turns, paths)
-            if all(finished for _, finished, _ in results):
-                return
-            yield min(share for _, _, share in results)
-            if len(searches) < threads.count:
-                searches.extend(
-                    _steps.search_new(self._engine.tables, self._places)[0] for _ in range(threads.count - 1)
-                )
-                for share, search in enumerate(searches):
-                    _steps.search_start(search, length, share, threads.count)
-            results = threads.together(lambda thread, seconds: _steps.search_run(searches[thread], seconds, most))
