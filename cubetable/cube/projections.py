@@ -23,7 +23,7 @@ from .movesets import LAYERS, SLICES, MoveSet, move_set
 MAX_ENTRIES = 1 << 27  # 67 MB at four bits each
 MAX_STATES = 200_000  # of a factor: the cross has 190,080
 MAX_FACTORS = 4
-MAX_VIEWS = 10
+MAX_VIEWS = 12
 MAX_GOAL_BYTES = 290_000_000  # of all the tables of one goal
 BYTE_ENTRIES = 1 << 23  # up to here an entry has a whole byte, since small move sets have long distances
 MAX_NEAR_BITS = 23  # 2**23 words of 8 bytes are 67 MB
@@ -265,17 +265,21 @@ def _faces(item: _Item) -> set[int]:
     return {sticker // 9 for slot in item.slots for sticker in SLOTS[item.part.kind][slot]}
 
 
-def _blocks(items: list[_Item]) -> Iterator[list[_Item]]:
-    """Order the single pieces as a person solves them: the edges of the fullest face, then a corner and its edge."""
+def _blocks(items: list[_Item], corners_first: bool = False) -> Iterator[list[_Item]]:
+    """Order the single pieces as a person solves them, once for each corner of the fullest faces.
+
+    That is the face's edges and then the corner's pair, or else the pairs of the corner and its neighbours.
+    """
     singles = {item: _faces(item) for item in items if len(item.slots) == 1 and item.part.kind != CENTRES}
     on = {face: [item for item, faces in singles.items() if face in faces] for face in (3, 0, 4, 1, 2, 5)}
     edges = {face: [item for item in on[face] if item.part.kind == EDGES] for face in on}
     fullest = max((len(edges[face]), len(on[face])) for face in on)
-    for face in on:
-        if (len(edges[face]), len(on[face])) == fullest:
-            for corner in (item for item in on[face] if item.part.kind == CORNERS):
-                pair = [item for item, faces in singles.items() if faces == singles[corner] - {face}]
-                yield [*edges[face], corner, *pair, *on[face], *singles]
+    for face in (face for face in on if (len(edges[face]), len(on[face])) == fullest):
+        corners = [item for item in on[face] if item.part.kind == CORNERS]
+        for corner in corners:
+            chosen = [each for each in corners if len(singles[each] & singles[corner]) > (1 if corners_first else 2)]
+            pairs = [item for each in chosen for item, faces in singles.items() if faces == singles[each] - {face}]
+            yield [*edges[face] * (not corners_first), *chosen, *pairs, *on[face], *singles]
 
 
 @lru_cache(maxsize=256)
@@ -323,5 +327,9 @@ def choose_views(goal: Goal, moves: MoveSet, most_entries: int = MAX_ENTRIES, ne
             unseen = [each for each in items if each not in seen]
             for first in orientations or [item]:
                 take([item, first, *unseen, *items], only_if_new=False)
+    if any(view.projection.near_bits for view in views) and moves.has_all_faces:
+        # Here searches are deep. The blocks above all share one face's edges, so these turn other cubes away.
+        for block in _blocks(items, corners_first=True):
+            take(block, only_if_new=False)
     # The search asks them in this order, and a larger table turns more cubes away.
     return tuple(sorted(views, key=lambda view: -view.projection.entries))

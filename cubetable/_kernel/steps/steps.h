@@ -10,7 +10,7 @@ enum {
     POSITIONS = 54,
     MAX_TURNS = 192, /* three axes, each with at most 4 × 4 × 4 turns */
     MAX_FACTORS = 4,
-    MAX_STEP_VIEWS = 10,
+    MAX_STEP_VIEWS = 12,
     MAX_COORDINATES = MAX_FACTORS * MAX_STEP_VIEWS,
     MAX_PARTS = 4,
     MAX_STEP_LENGTH = 96,
