@@ -101,7 +101,9 @@ def searches(solver: cubetable.Solver, count: int) -> None:
 def last_layers(solver: cubetable.Solver) -> None:
     for moves, metric in ("R,U,F", "htm"), ("r,R,U,M", "htm"), ("r,R,U,M", "stm"):
         keywords = {"step": "oll", "moves": moves, "metric": metric, "auf": True, "all": True}
-        opening, start = seconds(solver.solve, "", **keywords), perf_counter()
+        opening = seconds(solver.distances, [""], step="oll", moves=moves, metric=metric)  # with full-size tables
+        solver.close()
+        start = perf_counter()
         answers = [solver.solve(case, **keywords) for case in oll_cases()]
         assert all(answer.complete and answer.optimal for answer in answers)
         listed, longest = sum(len(answer.solutions) for answer in answers), max(answer.length for answer in answers)

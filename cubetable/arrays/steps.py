@@ -40,7 +40,9 @@ def small_cubes(rows: Rows) -> list[Cube]:
     return [Cube(rows.puzzle, stickers_of(index)) for index in rows.keys(slice(0, len(rows.array))).tolist()]
 
 
-def mend_drifted(planner: Planner, sources: Array | Sequence[Any], found: Bytes, request: Request, **reading: Any) -> None:
+def mend_drifted(
+    planner: Planner, sources: Array | Sequence[Any], found: Bytes, request: Request, **reading: Any
+) -> None:
     """Measure again the scrambles whose slices or wide turns have moved the centres, which stickers cannot show."""
     if isinstance(sources, np.ndarray) and (sources.ndim > 1 or sources.dtype.kind not in "UOT"):
         return

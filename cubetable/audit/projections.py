@@ -127,7 +127,9 @@ def _audit_ball(table: Table, projection: Projection, random: np.random.Generato
     while (lengths <= radius).any():
         spread = of_piece[np.arange(len(of_piece)), places].sum(axis=1, dtype=np.uint32).astype(np.uint64) * _SPREAD
         word = words[spread >> np.uint64(64 - projection.near_bits)]
-        codes = np.max([word >> (spread >> np.uint64(at) & np.uint64(62)) & np.uint64(3) for at in (24, 29, 34)], axis=0)
+        codes = np.max(
+            [word >> (spread >> np.uint64(at) & np.uint64(62)) & np.uint64(3) for at in (24, 29, 34)], axis=0
+        )
         if (wrong := codes.astype(np.int64) > np.maximum(0, lengths + 2 - radius)).any():
             raise CorruptTable(f"ball is too high for a cube {lengths[wrong.argmax()]} moves from the goal")
         chosen = random.integers(len(turns), size=WALKS)

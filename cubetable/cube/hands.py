@@ -21,7 +21,8 @@ _WRIST_TURNS = {"R": 10, "L": 13}
 _FLICKS = {
     "U": (10, 10, 10, 14),
     "D": (14, 14, 14, 18),
-    "F": (11, 16, 24, 24),
+    "F": (11, 18, 24, 24),  # the index finger pulls it down
+    "F'": (14, 14, 24, 24),  # the thumb pushes it up
     "B": (28, 28, 18, 18),
     "M": (15, 15, 15, 19),
     "E": (25, 25, 25, 29),
@@ -36,7 +37,9 @@ def _ways(move: str, right: int, left: int) -> list[tuple[int, tuple[int, int]]]
     """List the efforts of making a move from a grip, each with the grip that it leaves."""
     face, extra = move[0].upper(), _HALF * (move[1:] == "2") + _WIDE * move[0].islower()
     if face in _FLICKS:
-        return [(_FLICKS[face][right + 1] + _UNSTEADY * (left != 0) + extra, (right, left))]
+        return [
+            (_FLICKS.get(face + move[1:], _FLICKS[face])[right + 1] + _UNSTEADY * (left != 0) + extra, (right, left))
+        ]
     ways = []
     for turn in {"": (1,), "'": (-1,), "2": (2, -2)}[move[1:]]:
         wrist = right + turn if face == "R" else left - turn

@@ -10,7 +10,7 @@ from ...cube.geometry import FACES, permute
 from ...cube.goals import Goal
 from ...cube.kernel_forms import placing
 from ...cube.movesets import MoveSet
-from ...cube.projections import MAX_ENTRIES, choose_views
+from ...cube.projections import MAX_ENTRIES, View, choose_views
 from ...cube.state import Cube, solved
 from ...errors import usage
 from ...query.answer import Answer
@@ -23,7 +23,10 @@ from .engine import StepEngine
 from .query import StepQuery
 from .starts import holds, origins_of, rotations, search_moves, starts
 
-_ENGINES_KEPT = 48  # each holds a few files open
+_ENGINES_KEPT = 16  # each holds up to two dozen files open
+_DEAR_BYTES = 30_000_000  # tables that take over a second or two to build
+_TRIAL_ENTRIES = 1 << 22
+_TRIAL_SECONDS = 1.0
 
 
 class _Planner(Protocol):
@@ -44,7 +47,8 @@ class StepPlanner:
 
     def __init__(self, planner: _Planner, most_entries: int = MAX_ENTRIES) -> None:
         self._planner, self._most_entries = planner, most_entries
-        self._engines: dict[tuple[Goal, MoveSet], StepEngine] = {}
+        self._engines: dict[tuple[Goal, MoveSet, bool], StepEngine] = {}
+        self._trials: dict[tuple[Task, bool], float] = {}  # the seconds that are left, for a task with or without auf
         self._lock = Lock()
 
     def task(self, puzzle: str, request: Request) -> Task:
@@ -83,7 +87,13 @@ class StepPlanner:
             held = cube._replace(stickers=permute(solved(3), hold.of(origins_of(cube.stickers), "3x3")[1]))
             return self._restated(held, request._replace(bottom=None), bottom=hold.bottom, rotation=hold.rotation)
         self._check(task, request)
-        return StepQuery(cube, task, request, bottoms, self.engine, self._twophase(task, request)).answer()
+        trial = self._trial(task, request)
+        query = StepQuery(cube, task, request, bottoms, self.engine, trial, self._twophase(task, request))
+        try:
+            return query.answer()
+        finally:
+            if trial:
+                self._trials[task, request.auf] = max(0.0, trial - query.seconds)
 
     def _restated(self, cube: Cube, request: Request, **fields: Any) -> Answer:
         """Answer another request in place of the one made, and set these fields of every answer."""
@@ -111,15 +121,39 @@ class StepPlanner:
         is_there = helps and (request.fast or tables.builds or tables.has(TWOPHASE))
         return partial(self._planner.twophase, "htm") if is_there else None
 
-    def engine(self, task: Task, goal: Goal, moves: MoveSet) -> StepEngine:
-        if engine := self._engines.get((goal, moves)):
-            return engine
+    def _views(self, task: Task, goal: Goal, moves: MoveSet, small: bool) -> tuple[View, ...]:
         # A ball for each of a step's many goals would cost more than it saves.
-        views = choose_views(goal, moves, self._most_entries, near=len(task.goals) == 1)
+        return choose_views(goal, moves, _TRIAL_ENTRIES if small else self._most_entries, near=len(task.goals) == 1)
+
+    def _trial(self, task: Task, request: Request) -> float:
+        """Give the seconds for which small tables are tried, before large ones are built.
+
+        A mask or a move set may be wanted only once, for an easy cube. A named step is wanted daily.
+        """
+        if request.step is not None and request.moves is None and request.faces is None:
+            return 0.0
+        if (task, request.auf) not in self._trials:
+            tables, moves = self._planner.tables, search_moves(task, request.auf)
+
+            def missing(small: bool) -> set[View]:
+                goals = {start.goal for start in starts(task, request.auf)}
+                views = (view for goal in goals for view in self._views(task, goal, moves, small))
+                return {view._replace(symmetry=0) for view in views if not tables.has(view.projection.name)}
+
+            is_dear = sum(view.projection.size for view in missing(False) if not view.is_whole) > _DEAR_BYTES
+            if len(self._trials) > 1000:
+                self._trials = {}
+            self._trials[task, request.auf] = _TRIAL_SECONDS * (is_dear and (tables.builds or not missing(True)))
+        return self._trials.get((task, request.auf), 0.0)
+
+    def engine(self, task: Task, goal: Goal, moves: MoveSet, small: bool = False) -> StepEngine:
+        if engine := self._engines.get((goal, moves, small)):
+            return engine
+        views = self._views(task, goal, moves, small)
         tables = open_step_tables(self._planner.tables, [view.projection.name for view in views])
         engine = StepEngine(goal, moves, list(zip(views, tables, strict=True)))
         with self._lock:
-            self._engines[goal, moves] = engine
+            self._engines[goal, moves, small] = engine
             if len(self._engines) > _ENGINES_KEPT:
                 oldest = self._engines.pop(next(iter(self._engines)))
                 self._planner.tables.close(oldest.table_names)

@@ -27,8 +27,15 @@ if TYPE_CHECKING:
 _GRACE = 0.01  # seconds that a search gets whatever the hurry, which is ample for a walk down a table
 
 
+class _Outgrown(Exception):
+    """The small tables have had their time."""
+
+
 class StepQuery:
-    """`engine` opens a goal's tables. `twophase`, if given, opens those that supply a solution when time is short."""
+    """`engine` opens a goal's tables: small ones for the first `trial` seconds, and then those of full size.
+
+    `twophase`, if given, opens the tables that supply a solution when time is short.
+    """
 
     def __init__(
         self,
@@ -36,15 +43,16 @@ class StepQuery:
         task: Task,
         request: Request,
         bottoms: str | None,
-        engine: Callable[[Task, Goal, MoveSet], StepEngine],
+        engine: Callable[[Task, Goal, MoveSet, bool], StepEngine],
+        trial: float,
         twophase: "Callable[[], TwoPhaseEngine] | None",
     ) -> None:
-        self._task, self._request, self._twophase = task, request, twophase
+        self._task, self._request, self._engine, self._trial, self._twophase = task, request, engine, trial, twophase
         self._moves = moves = search_moves(task, request.auf)
         self._found = Found(task, request, bottoms)
         self._fallback: Fallback | None = None
         self._shortest: int | None = None  # the first length whose search gave a solution
-        self._searches: list[tuple[Attempt, StepSearch]] = []
+        self._starts: list[tuple[Attempt, Goal, Permutation]] = []
         origins = origins_of(cube.stickers)
         for hold in holds(task, bottoms, request.sort == "hand"):
             rotation, held = hold.of(origins, task.puzzle)
@@ -52,15 +60,27 @@ class StepQuery:
             for start in starts(task, request.auf):
                 # A goal that is out of reach needs no table.
                 if can_reach(start.goal, moves, changed := between(start.first, held, start.last)):
-                    search = StepSearch(engine(task, start.goal, moves), changed)
-                    self._searches.append((Attempt(held, hold.bottom, rotation, start.before, start.after), search))
-        if any(attempt.cube[4::9] != IDENTITY[4::9] for attempt, _ in self._searches[:1]):
+                    attempt = Attempt(held, hold.bottom, rotation, start.before, start.after)
+                    self._starts.append((attempt, start.goal, changed))
+        if any(attempt.cube[4::9] != IDENTITY[4::9] for attempt, *_ in self._starts[:1]):
             self._twophase = None  # it would solve the pieces that the centres name, which are others
         if twophase and task.whole:
-            twophase()  # so that building it is no part of the time allowed
-        self._began = monotonic()
-        self._deadline = inf if request.timeout is None else self._began + request.timeout
-        self._threads = SearchThreads(request.threads, self._deadline)
+            twophase()
+        self._open_searches(0.0)
+
+    @property
+    def seconds(self) -> float:
+        """How long it has been searching. Opening and building tables is no part of the time allowed."""
+        return monotonic() - self._began
+
+    def _open_searches(self, seconds_used: float) -> None:
+        self._searches = [
+            (attempt, StepSearch(self._engine(self._task, goal, self._moves, self._trial > 0), cube))
+            for attempt, goal, cube in self._starts
+        ]
+        self._began = monotonic() - seconds_used
+        self._deadline = inf if self._request.timeout is None else self._began + self._request.timeout
+        self._threads = SearchThreads(self._request.threads, self._deadline)
 
     def answer(self) -> Answer:
         request, found = self._request, self._found
@@ -73,7 +93,13 @@ class StepQuery:
             found.complete = self._shortest is not None and length > self._shortest + (request.plus or 0)
             if found.complete or (request.max_depth is not None and length > request.max_depth):
                 break
-            if (found.proved and not request.lists) or self._search_length(length):
+            try:
+                is_over = (found.proved and not request.lists) or self._search_length(length)
+            except _Outgrown:
+                self._trial = 0.0
+                self._open_searches(self.seconds)
+                is_over = self._search_length(length)
+            if is_over:
                 break
         return found.answer()
 
@@ -88,7 +114,7 @@ class StepQuery:
                         return True
                 elif self._take(step, length, attempt):
                     return True
-            if len(due) > 1 and monotonic() > self._began + _GRACE and self._is_over(length, (number + 1) / len(due)):
+            if len(due) > 1 and self.seconds > _GRACE and self._is_over(length, (number + 1) / len(due)):
                 return True
         return False
 
@@ -128,4 +154,6 @@ class StepQuery:
             self._fallback.take_turn(self._deadline)
             if (request.fast and found.length is not None) or (found.proved and not request.lists):
                 return True
+        if 0 < self._trial < self.seconds and not late:
+            raise _Outgrown
         return late

@@ -157,6 +157,17 @@ def test_reach_is_that_of_a_search_to_the_end(seed):
         assert can_reach(goal_of(mask), move_set(allowed, "stm"), cube) == (look(mask, cube) in within)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_table_of_the_whole_goal_holds_what_a_search_finds(small_solver, seed):
+    """An array takes such a table's word for it."""
+    random, solver = Random(seed), small_solver(1 << 20)
+    kept = {sticker for slot in random.sample(SLOTS[0] + SLOTS[1] + SLOTS[2], 5) for sticker in slot}
+    mask = "".join(label if sticker in kept else "." for sticker, label in enumerate(random_mask(random)))
+    options = {"mask": mask, "metric": ("htm", "qtm", "stm", "axial")[seed % 4], "auf": seed > 5}
+    cubes = solver.random_cubes(30, seed=seed)
+    assert solver.distances(cubes, **options).tolist() == [solver.distance(row, **options) for row in cubes]
+
+
 def test_threads_share_a_list_without_loss(small_solver):
     options = {"step": "eocross", "plus": 2}
     scramble = "R D2 U2 L2 U' L R2 D2 R L U' B' F2 U' F' D' B' R L' F' R U2 D U L2"
