@@ -279,8 +279,7 @@ def solve(cube: object, **options: Unpack[_SharedSolve]) -> Answer:
 
 def solve_bottoms(cube: object, **options: Unpack[_SharedSolve]) -> list[Answer]:
     """Solve a step on each of the six bottoms, as `Solver.solve_bottoms` does."""
-    solver, rest = _shared(options)
-    return solver.solve_bottoms(cube, **rest)
+    return _shared(Solver.solve_bottoms, cube, options)
 
 
 def distance(cube: object, **options: Unpack[_SharedSolve]) -> int | None:

@@ -47,7 +47,7 @@ def test_distance_is_none_where_there_is_none(tables):
 
 
 @pytest.mark.parametrize(
-    "options", [{"metric": "stm"}, {"max_depth": 1.5}, {"timeout": "1"}, {"threads": 0}, {"faces": 3}]
+    "options", [{"metric": "etm"}, {"max_depth": 1.5}, {"timeout": "1"}, {"threads": 0}, {"faces": 3}]
 )
 def test_a_bad_option_is_our_error(tables, options):
     with pytest.raises(cubetable.CubetableError) as caught:

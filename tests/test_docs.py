@@ -30,7 +30,8 @@ def test_shell_examples(page):
         for command, shown in re.findall(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             script = command.replace("\n> ", "\n")
             result = subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-            assert result.stdout.rstrip() == shown.rstrip(), script
+            printed = re.sub(r"(?m)^(The table|Building|Built) step-.*\n", "", result.stdout)  # only the first time
+            assert printed.rstrip() == shown.rstrip(), script
 
 
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if blocks(text, "pycon")])

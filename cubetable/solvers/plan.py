@@ -101,6 +101,8 @@ class Planner:
 
         try:
             unhurried = request._replace(timeout=None, on_progress=report)
+            if request.step_flag:
+                return distance_of(self.steps.answer(cube, unhurried))
             return distance_of(Query(cube, unhurried, self.plan(cube, unhurried, deadline)).answer())
         except Stopped:
             if monotonic() <= deadline:

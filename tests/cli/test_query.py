@@ -62,7 +62,7 @@ def test_fields_and_exit_status(run, words, status, fields):
         (["R", "--max-depth", -1], "--max-depth"),
         (["R", "--timeout", "nan"], "--timeout"),
         (["R", "--threads", 0], "--threads"),
-        (["R", "--metric", "stm"], "--metric"),
+        (["R", "--metric", "etm"], "--metric"),
         (["R", "--output", "a.csv"], "--file"),
         (["R", "--table", "3x3-qtm-k0", "--metric", "htm"], "qtm"),
         (["R", "--table", "2x2-htm"], "--puzzle"),
