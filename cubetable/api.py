@@ -323,7 +323,7 @@ def build(
 
     flat = [name for each in names for name in ([each] if isinstance(each, str) else each)]
     with _naming(with_keywords):
-        Request(metric).checked()
+        Request(metric).checked_for_tables()
         build_tables(tables_folder(tables), choose_tables(flat, metric, memory), _threads(threads), force, _log)
     _solver.cache_clear()  # so that the next query chooses its table afresh
 

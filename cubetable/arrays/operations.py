@@ -54,7 +54,7 @@ def bounds(
     planner: Planner, cubes: Any, *, puzzle: str | None, format: str | None, metric: str | None, threads: int
 ) -> Bytes:
     """Return what the tables alone say that each cube needs at least. For a 2x2 that is its distance."""
-    Request(metric=metric, threads=threads).checked()
+    Request(metric=metric, threads=threads).checked_for_tables()
 
     def measure(rows: Rows) -> Bytes:
         if rows.puzzle != "3x3":

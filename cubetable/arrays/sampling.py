@@ -52,7 +52,7 @@ def random_blocks(
     if puzzle not in PUZZLES:
         raise InputError("unknown-puzzle", f"{puzzle!r} is not a puzzle: use one of {', '.join(PUZZLES)}")
     metric = planner.metric(puzzle, metric)
-    request = Request(metric=metric, threads=threads).checked()
+    request = Request(metric=metric, threads=threads).checked_for_tables()
     for flag, value in ("count", count), ("distance", distance), ("seed", seed):
         if (value is not None or flag == "count") and not (isinstance(value, int | np.integer) and value >= 0):
             raise usage(f"--{flag} must be a whole number, 0 or more, not {value!r}")

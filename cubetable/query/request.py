@@ -84,6 +84,12 @@ class Request(NamedTuple):
             raise usage(f"--cancel takes a threading.Event, not {self.cancel!r}")
         return self
 
+    def checked_for_tables(self) -> "Request":
+        """As `checked`, for work that needs the whole cube's tables in its metric."""
+        if self.metric is not None:
+            metric_named(self.metric)
+        return self.checked()
+
     def check_cancel(self) -> None:
         if self.cancel is not None and self.cancel.is_set():
             raise Stopped

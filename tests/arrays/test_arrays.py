@@ -203,7 +203,7 @@ def test_a_deep_row_does_not_stall_the_rest(planner):
 def test_rows_that_the_kernel_gives_up_on_are_searched(planner, monkeypatch, threads):
     cubes = ["R U R' U' R' F R2 U' R' U' R U R' F'", "R", "F R U' R' U' R U R' F' R U R' U' R' F R F'"]
     searched, search = [], packed_distances._search
-    monkeypatch.setattr(packed_distances, "_MOMENT", 0.0)
+    monkeypatch.setattr(packed_distances, "MOMENT", 0.0)
     monkeypatch.setattr(packed_distances, "_search", lambda *args: searched.append(args) or search(*args))
     assert distances(planner, cubes, threads=threads) == [11, 1, 13]
     assert distances(planner, cubes, threads=threads, max_depth=12) == [11, 1, 254]
