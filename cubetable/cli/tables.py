@@ -17,23 +17,23 @@ from .common import notify, tables_option, threads_option
 _names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
 _EXAMPLES = """\b
 Examples:
-  cubetable build                   the standard set, 1 GB
-  cubetable build 3x3-htm-k6        one table; each k doubles the size
-  cubetable build --memory 4G       the largest 3x3 table for that much memory
+  cubetable build                   the standard set, 1.6 GB
+  cubetable build 3x3-htm-r10       the large ball, 2.4 GB, which proves deep cubes soonest
+  cubetable build --memory 4G       the largest 3x3 tables for that much memory
 """
 
 
 @click.command("build", epilog=_EXAMPLES)
 @_names_argument
 @click.option("--metric", type=click.Choice(list(METRICS), case_sensitive=False), help="Only this metric's tables.")
-@click.option("--memory", metavar="SIZE", help="Build the largest 3x3 table that a query can hold in this much.")
+@click.option("--memory", metavar="SIZE", help="Build the largest pattern table, and ball, that fit in this much.")
 @threads_option
 @click.option("--force", is_flag=True, help="Build a table again even if it is there and sound.")
 @tables_option
 def build_command(threads: int | None, force: bool, tables: Path | None, **choice: Any) -> None:
     """Build tables, once.
 
-    With no NAME: all 2x2 tables, k3 in both metrics, and 3x3-twophase.
+    With no NAME: all 2x2 tables, k3 and the small ball in both metrics, and 3x3-twophase.
     """
     from ..tables.building import build_tables, choose_tables
 
