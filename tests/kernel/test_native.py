@@ -41,13 +41,14 @@ def engine(tables, metric="htm", backend=_native.BEST_BACKEND):
 def test_the_backends_give_the_same_bounds_solutions_and_probes(tables, metric):
     cubes, outcomes = b"".join(map(packed, walks(3000, 30))), []
     for backend in BACKENDS:
-        opened, bounds, lists = engine(tables, metric, backend), bytearray(3000), []
+        opened, bounds, lists, probes = engine(tables, metric, backend), bytearray(3000), [], 0
         opened.bounds(cubes, bounds)
         for moves in [*walks(24, 12), "U2 D2 F2 B2 L2 R2 U D'"]:
             search = opened.search(read_cube(moves).stickers, ALL_FACES, 1)
             length = plain.length(moves, metric)
             lists.append([step for step in search.solutions(length) if isinstance(step, bytes)] if length < 16 else [])
-        outcomes.append((bounds, lists, opened.probes))
+            probes += search.probes
+        outcomes.append((bounds, lists, probes))
     assert outcomes[0] == outcomes[1]
     assert outcomes[0][2] > 10_000
 
