@@ -148,7 +148,7 @@ class _Reader:
         try:
             cube = self.bare_letters(text, letters)
         except InputError as error:
-            nearly_legal = getattr(error, "repairable", False) or error.code == "twisted-corner"
+            nearly_legal = getattr(error, "repairs", None) or error.code == "twisted-corner"
             if nearly_legal or (len(letters) > 44 and len(set(letters)) >= 6):
                 raise
             self.warn_if_nearly_a_cube(text)

@@ -8,6 +8,7 @@ from ..cube.geometry import FACES
 from ..cube.legality import CORNERS, fault, legal, rename, scheme_of, slots
 from ..cube.pieces import PIECE_BYTES
 from ..errors import InputError
+from .held_faces import explain, face_repairs
 from .text import quote
 
 Slot = tuple[int, ...]
@@ -21,7 +22,7 @@ class StickerError(InputError):
 
     stickers: tuple[str, ...]  # the user's symbols, in the order of `geometry`
     suspects: frozenset[int]
-    repairable: bool
+    repairs: list[dict[int, str]]  # the likeliest first: each has the symbols to put at some positions
 
 
 def diagnose(stickers: bytes, names: Sequence[str], places: bytes, hints: Sequence[str] = ()) -> StickerError:
@@ -30,12 +31,19 @@ def diagnose(stickers: bytes, names: Sequence[str], places: bytes, hints: Sequen
     code, message, suspects = case.counts() or case.centres() or case.pieces()
     changes = case.changes() if code == "colour-count" else []
     exchanges = case.exchanges() if code != "colour-count" else []
+    faces = face_repairs(stickers, several=not exchanges) if code != "colour-count" else {}
+    exchanges = [pair for pair in exchanges if _exchanged(stickers, *pair) not in faces]
+    numbers = ", ".join(f"{places[first] + 1} and {places[second] + 1}" for first, second in exchanges)
     if changes:
         suspects = [position for position, _ in changes]
         message += f" It would be legal if {', or if '.join(case.change(*change) for change in changes)}."
+    elif faces:
+        message = message if len(suspects) <= 3 else "some of the pieces are on no real cube, or are there twice."
+        message += f" {explain(list(faces.values()))}"
+        message += f" Less likely, two stickers have changed places: {numbers}." if exchanges else ""
+        suspects = [n for n in range(len(stickers)) if any(n // case.area in mistake for mistake in faces.values())]
     elif len(exchanges) > _FEW:
-        pairs = ", ".join(f"{places[first] + 1} and {places[second] + 1}" for first, second in exchanges)
-        message += f" It would be legal with any one of these pairs of stickers exchanged: {pairs}."
+        message += f" It would be legal with any one of these pairs of stickers exchanged: {numbers}."
     elif exchanges:
         suspects = [position for pair in exchanges for position in pair]
         pairs = ", or if ".join(f"{case.sticker(a)} were exchanged with {case.sticker(b)}" for a, b in exchanges)
@@ -43,8 +51,16 @@ def diagnose(stickers: bytes, names: Sequence[str], places: bytes, hints: Sequen
     error = StickerError(code, " ".join([message, *hints]))
     error.stickers = tuple(names[colour] for colour in stickers)
     error.suspects = frozenset(suspects)
-    error.repairable = bool(changes or exchanges)
+    error.repairs = [{position: names[colour]} for position, colour in changes]
+    for cube in *faces, *(_exchanged(stickers, *pair) for pair in exchanges):
+        error.repairs.append({n: names[colour] for n, colour in enumerate(cube) if colour != stickers[n]})
     return error
+
+
+def _exchanged(stickers: bytes, first: int, second: int) -> bytes:
+    trial = bytearray(stickers)
+    trial[first], trial[second] = trial[second], trial[first]
+    return bytes(trial)
 
 
 def _listed(items: Iterable[str], most: int = 6) -> str:
@@ -173,13 +189,9 @@ class _Case:
 
     def exchanges(self) -> list[tuple[int, int]]:
         """Return each two positions whose exchange would make the cube legal."""
-        found = []
-        for first, second in combinations(sorted(range(len(self.stickers)), key=self.places.__getitem__), 2):
-            trial = bytearray(self.stickers)
-            trial[first], trial[second] = trial[second], trial[first]
-            if trial[first] != trial[second] and legal(bytes(trial)):
-                found.append((first, second))
-        return found
+        pairs = combinations(sorted(range(len(self.stickers)), key=self.places.__getitem__), 2)
+        stickers = self.stickers
+        return [(a, b) for a, b in pairs if stickers[a] != stickers[b] and legal(_exchanged(stickers, a, b))]
 
 
 def _why_unreal(faces: tuple[int, ...]) -> str:

@@ -3,7 +3,7 @@ import random
 from itertools import combinations
 
 import pytest
-from writing_cubes import SOLVED, STICKERS, changed, cycled, in_order, letters, refusal, scramble
+from writing_cubes import SOLVED, STICKERS, changed, cycled, faces, in_order, letters, refusal, scramble
 
 from cubetable.errors import InputError
 from cubetable.formats.reading import read_cube
@@ -84,6 +84,53 @@ def test_two_exchanged_stickers_are_a_legal_cube_or_among_the_repairs(size):
         else:
             assert "".join(cube.colours[face] for face in cube.stickers) == text
     assert refused > 40
+
+
+# Where each sticker of the face as it was written really lies.
+MISREADINGS = {
+    "turned upside down": "876543210",
+    "turned a quarter clockwise": "630741852",
+    "turned a quarter anticlockwise": "258147036",
+    "mirrored left to right": "210543876",
+    "mirrored top to bottom": "678345012",
+    "mirrored, by columns": "036147258",
+    "mirrored and turned": "852741630",
+}
+MIXED = letters(scramble(random.Random(4)))
+
+
+def misread(stickers, **ways):
+    return "".join(
+        text[int(n)] for face, text in faces(stickers).items() for n in MISREADINGS.get(ways.get(face), "012345678")
+    )
+
+
+def mended(error):
+    return ["".join(repair.get(n, symbol) for n, symbol in enumerate(error.stickers)) for repair in error.repairs]
+
+
+@pytest.mark.parametrize("way", MISREADINGS)
+def test_a_face_read_turned_or_mirrored_is_named_with_the_way_to_hold_it(way):
+    for number, (face, above) in enumerate(zip("URFDLB", "BUUFUU", strict=True)):
+        error = refusal(misread(MIXED, **{face: way}))
+        assert f"the {face} face was read {way}" in error.message and f"{face} with {above} above" in error.message
+        assert error.suspects == set(range(9 * number, 9 * number + 9))
+        assert mended(error)[0] == MIXED
+
+
+def test_several_faces_misread_and_a_2x2():
+    error = refusal(misread(MIXED, U="turned upside down", D="turned a quarter clockwise"))
+    assert "the U face was read turned upside down and the D face" in error.message and mended(error) == [MIXED]
+    error = refusal(misread(MIXED, **dict.fromkeys("URFDLB", "mirrored left to right")))
+    assert "every face was read mirrored" in error.message and MIXED in mended(error)
+    small = letters(scramble(random.Random(4)), 2)
+    error = refusal(small[:12] + small[12:16][::-1] + small[16:])
+    assert "the D face was read turned upside down" in error.message and mended(error)[0] == small
+
+
+def test_every_repair_is_data_too():
+    assert mended(refusal(changed(MIXED, _7="?"))) == [MIXED]
+    assert SOLVED in mended(refusal(cycled(SOLVED, (7, 25))))
 
 
 def test_a_message_never_carries_a_control_character():
