@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from .errors import CubetableError
 
 if TYPE_CHECKING:
-    from .api import Solver, apply, bounds, build, distance, distances, random_cubes, solve, solve_bottoms
+    from .api import Solver, apply, bounds, build, distance, distances, random_cubes, scrambles, solve, solve_bottoms
     from .query.answer import Answer
 
 __version__ = "0.1.0"
@@ -27,6 +27,7 @@ __all__ = [
     "distance",
     "distances",
     "random_cubes",
+    "scrambles",
     "solve",
     "solve_bottoms",
 ]

@@ -83,6 +83,12 @@ class _SharedRandom(_Counting, _Setup, total=False):
     seed: int | None
 
 
+class _SharedScrambles(_Setup, total=False):
+    event: str
+    subset: str | None
+    seed: int | None
+
+
 def _log(text: str) -> None:
     import logging
 
@@ -258,6 +264,15 @@ class Solver:
                 self._planner, count, puzzle=puzzle, metric=metric, distance=distance, seed=seed, threads=self._threads
             )
 
+    def scrambles(
+        self, count: int = 1, *, event: str = "333", subset: str | None = None, seed: int | None = None
+    ) -> list[str]:
+        """Make random-state scrambles, as `cubetable scramble` does. They follow the WCA's rules but are unofficial."""
+        from .solvers.scrambles import scrambles
+
+        with _naming(self._word):
+            return list(scrambles(self._planner, count, event, subset, seed, self._threads))
+
 
 @lru_cache(maxsize=4)
 def _solver(variable: str | None, **setup: Unpack[_Setup]) -> Solver:
@@ -302,6 +317,11 @@ def random_cubes(count: int = 1, **options: Unpack[_SharedRandom]) -> "Bytes":
     return _shared(Solver.random_cubes, count, options)
 
 
+def scrambles(count: int = 1, **options: Unpack[_SharedScrambles]) -> list[str]:
+    """Make random-state scrambles, as `Solver.scrambles` does."""
+    return _shared(Solver.scrambles, count, options)
+
+
 def apply(cubes: object, moves: str, *, puzzle: str | None = None, format: str | None = None) -> "NDArray[Any]":
     """Turn every cube by the moves. An array keeps its shape and its symbols."""
     from .arrays.operations import apply
@@ -335,6 +355,6 @@ def spell_out_keywords() -> None:
     setup = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(Solver).parameters.values()]
     vars(Solver.distance)["__signature__"] = signature(Solver.solve).replace(return_annotation=int | None)
     vars(Solver.solve_bottoms)["__signature__"] = signature(Solver.solve).replace(return_annotation=list[Answer])
-    for function in solve, solve_bottoms, distance, distances, bounds, random_cubes:
+    for function in solve, solve_bottoms, distance, distances, bounds, random_cubes, scrambles:
         method = signature(getattr(Solver, function.__name__))
         vars(function)["__signature__"] = method.replace(parameters=[*method.parameters.values(), *setup][1:])

@@ -69,6 +69,9 @@ def twophase_new(tables: _PhaseTables, cube: bytes, /) -> tuple[_TwoPhase, int]:
 def twophase_run(search: _TwoPhase, limit: int, seconds: float, /) -> tuple[bytes | None, int, bool]:
     """Return a solution within the limit and shorter than any before, the level reached, and whether none is left."""
 
+def scramble_moves(tables: _PhaseTables, cube: bytes, moves: int, first: int, last: int, /) -> bytes:
+    """Solve an unsolved cube by the rule in scramble_loop.h. The masks allow moves anywhere, first and last."""
+
 def sequence_keys(backend: str, lookups: _Lookups, sixths: _Buffer, sequences: _Buffer, keys: _Buffer, /) -> None:
     """Write the key of the cube that each sequence makes."""
 

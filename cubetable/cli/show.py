@@ -7,8 +7,8 @@ from itertools import accumulate, zip_longest
 
 import click
 
-from ..cube.geometry import permute
-from ..cube.state import SIZES, Cube, is_solved
+from ..cube.geometry import FACES, permute
+from ..cube.state import SIZES, Cube, is_solved, solved
 from ..errors import CubetableError
 from ..formats.diagnosis import StickerError
 from ..formats.links import twizzle_link
@@ -71,6 +71,13 @@ def show_solution(cube: Cube, answer: Answer, *, to_stderr: bool) -> None:
     lines = _side_by_side(blocks, shutil.get_terminal_size().columns if _is_terminal(to_stderr) else 0)
     notes = [note for note in (painter.key(), moves and _link(cube, moves, cubes[-1])) if note]
     click.echo("\n".join([*lines, "", *map(str, notes)]).rstrip(), err=to_stderr)
+
+
+def show_scrambled(puzzle: str, moves: str, *, to_stderr: bool) -> None:
+    """Draw the cube that the moves make, as it is then held."""
+    stickers = permute(solved(SIZES[puzzle]), sticker_permutation(moves, SIZES[puzzle]))
+    net = Painter(FACES, takes_colour(to_stderr)).net([FACES[face] for face in stickers])
+    click.echo("\n".join([*net, ""]), err=to_stderr)
 
 
 def show_error(error: CubetableError, *, to_stderr: bool) -> None:

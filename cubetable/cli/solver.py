@@ -35,6 +35,12 @@ class CommandSolver(Solver):
             closing(Cluster(stack.enter_context(connect(scheduler)), self._planner, request, say))
         )
 
+    def each_scramble(self, count: int, event: str, subset: str | None, seed: int | None) -> Iterator[str]:
+        """Yield `scrambles` as they are made."""
+        from ..solvers.scrambles import scrambles
+
+        return scrambles(self._planner, count, event, subset, seed, self._threads)
+
     def random_blocks(self, count: int, **options: Any) -> "Iterator[Bytes]":
         """Yield the rows of `random_cubes` a few at a time."""
         from ..arrays.sampling import random_blocks

@@ -64,9 +64,10 @@ def _sift(levels: list[_Level], cube: Permutation) -> tuple[int, Permutation]:
 
 
 @lru_cache(maxsize=64)
-def _chain(goal: Goal, moves: MoveSet) -> list[_Level]:
+def _chain(goal: Goal, moves: MoveSet) -> tuple[list[_Level], list[_Level]]:
+    """Give the levels that reach the goal, and those that go on from there to the solved cube."""
     wanted = [level for part in goal for level in _levels_of(part)]
-    # What the goal leaves open is solved a piece at a time, only so that the order can be counted.
+    # What the goal leaves open is solved a piece at a time, so that the order can be counted.
     rest = [_Level([bytes(sticker == slot[0] for sticker in range(54))]) for slots in SLOTS for slot in slots]
     levels = wanted + rest
     turns = tuple(turn.permutation + _IDENTITY[54:] for turn in moves.generators)
@@ -77,12 +78,24 @@ def _chain(goal: Goal, moves: MoveSet) -> list[_Level]:
         stuck, left = _sift(levels, member)
         if stuck < len(levels):
             levels[stuck].add(left)
-    return wanted
+    return wanted, rest
 
 
 def can_reach(goal: Goal, moves: MoveSet, origins: Permutation) -> bool:
     """Tell whether some sequence of the moves brings a legal cube to the goal."""
     if moves.has_all_faces and origins[4::9] == _IDENTITY[4:54:9]:
         return True
-    levels = _chain(goal, moves)
+    levels = _chain(goal, moves)[0]
     return _sift(levels, origins + _IDENTITY[54:])[0] == len(levels)
+
+
+def member(goal: Goal, moves: MoveSet, number: int) -> Permutation:
+    """Give one of the cubes in a mask's goal that the moves can make. Successive numbers give each in turn.
+
+    The number's digits say where each piece lies, so the cube does not depend on how the levels were filled.
+    """
+    cube = _IDENTITY
+    for level in _chain(goal, moves)[1]:
+        number, digit = divmod(number, len(level.ways))
+        cube = sorted([cube.translate(way) for way, _ in level.ways.values()], key=level.see)[digit]
+    return cube[:54]

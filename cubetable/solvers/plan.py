@@ -116,7 +116,7 @@ class Planner:
         """
         metric = self.metric(cube.puzzle, request.metric)
         if cube.puzzle != "3x3":
-            return Plan(metric, self._walk(f"{cube.puzzle}-{metric}"), deadline=_deadline(request))
+            return Plan(metric, self.walk(f"{cube.puzzle}-{metric}"), deadline=_deadline(request))
         if request.face_mask("3x3") != ALL_FACES:
             return Plan(metric, self.optimal(metric), deadline=_deadline(request))
         twophase = partial(self.twophase, metric)
@@ -212,7 +212,7 @@ class Planner:
         names = self.pattern_table(metric), self.ball(metric), TWOPHASE
         return footprint(*(name for name in names if name and self.tables.has(name)))
 
-    def _walk(self, name: str) -> Engine:
+    def walk(self, name: str) -> Engine:
         if (engine := self._walks.get(name)) is None:
             from .walk import WalkEngine
 

@@ -13,6 +13,7 @@ typedef struct {
     void (*fill_ball)(const Ball *ball, const uint8_t *prefix, unsigned prefix_length);
     void (*begin_twophase)(TwoPhase *search, const uint8_t *cube);
     void (*run_twophase)(TwoPhase *search, PhaseResult *result, double seconds);
+    unsigned (*find_scramble)(const PhaseTables *tables, const uint8_t *cube, ScrambleMoves allowed, uint8_t *moves);
 } Backend;
 
 extern const Backend PORTABLE_BACKEND, VECTOR_BACKEND;

@@ -5,7 +5,8 @@
 #include "backend.h"
 #include "../search/bounds_loop.h"
 #include "../search/search_loop.h"
+#include "../twophase/scramble_loop.h"
 #include "../twophase/twophase_loop.h"
 
 #define BACKEND(name) \
-    { name, group_of, run_search, find_bounds, fill_ball, begin_twophase, run_twophase }
+    { name, group_of, run_search, find_bounds, fill_ball, begin_twophase, run_twophase, find_scramble }

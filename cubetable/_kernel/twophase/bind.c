@@ -68,9 +68,25 @@ static PyObject *twophase_run(PyObject *Py_UNUSED(module), PyObject *args) {
     return Py_BuildValue("y#IN", moves, (Py_ssize_t)result.count, result.level, PyBool_FromLong(result.exhausted));
 }
 
+static PyObject *scramble_moves(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *owner, *object;
+    ScrambleMoves allowed;
+    uint8_t cube[CUBE_BYTES], moves[MAX_PHASE_LENGTH];
+    if (!PyArg_ParseTuple(args, "OOIII", &owner, &object, &allowed.any, &allowed.first, &allowed.last)) return NULL;
+    const HeldTables *held = PyCapsule_GetPointer(owner, TABLES);
+    if (!held || !copy_cube(object, cube) || !require(held->phases.half_cost == 1, "a scramble counts half turns"))
+        return NULL;
+    unsigned count;
+    Py_BEGIN_ALLOW_THREADS
+    count = held->backend->find_scramble(&held->phases, cube, allowed, moves);
+    Py_END_ALLOW_THREADS
+    return PyBytes_FromStringAndSize((const char *)moves, count);
+}
+
 PyMethodDef TWOPHASE_FUNCTIONS[] = {
     {"phase_tables", phase_tables, METH_VARARGS, NULL},
     {"twophase_new", twophase_new, METH_VARARGS, NULL},
     {"twophase_run", twophase_run, METH_VARARGS, NULL},
+    {"scramble_moves", scramble_moves, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -22,3 +22,8 @@ typedef struct {
     unsigned level; /* the first phase's length, in the last task taken */
     bool exhausted;
 } PhaseResult;
+
+/* The moves that a scramble may use: anywhere, as its first, and as its last. Each is a mask. */
+typedef struct {
+    unsigned any, first, last;
+} ScrambleMoves;

@@ -29,6 +29,7 @@ typedef struct {
     PhaseResult *result;
     Lookups lookups;
     unsigned half_cost, view, level, tail_count;
+    unsigned barred; /* moves that a scramble may not use */
     uint8_t path[MAX_PHASE_LENGTH], tail[MAX_DIGITS];
 } Attempt;
 
@@ -60,7 +61,7 @@ static unsigned second_phase(Attempt *attempt, const uint8_t *cube, unsigned ste
     uint8_t children[MOVES][CUBE_BYTES], turns[MOVES];
     uint32_t indexes[MOVES];
     unsigned count = 0;
-    for (moves &= GROUP_MOVES; moves; moves &= moves - 1) {
+    for (moves &= GROUP_MOVES & ~attempt->barred; moves; moves &= moves - 1) {
         unsigned move = lowest_bit(moves), cost = cost_of(move, attempt->half_cost);
         if (cost > left) continue;
         Cube child = multiply(load(cube), move_cube(&attempt->lookups, move));
@@ -117,26 +118,40 @@ static void finish_twins(Attempt *attempt, const uint8_t *cube, unsigned steps) 
     attempt->tail[0] -= 2;
 }
 
+typedef struct {
+    uint8_t cubes[MOVES][CUBE_BYTES], turns[MOVES];
+    uint32_t indexes[MOVES];
+    unsigned count;
+} Children;
+
+/* Makes each move that could come next in a lead, and asks memory for the entries of the cubes that they give. */
+INLINE void expand_lead(const Attempt *attempt, const uint8_t *cube, unsigned left, unsigned moves,
+                        Children *children) {
+    const uint8_t *table = attempt->shared->tables->first;
+    unsigned count = 0;
+    for (moves &= left == 1 ? SIDE_QUARTERS : (1 << MOVES) - 1; moves; moves &= moves - 1, count++) {
+        unsigned move = children->turns[count] = (uint8_t)lowest_bit(moves);
+        Cube child = multiply(load(cube), move_cube(&attempt->lookups, move));
+        children->indexes[count] = (uint32_t)first_phase_index(&attempt->lookups, child);
+        prefetch(table + children->indexes[count] / 2);
+        store(children->cubes[count], child);
+    }
+    children->count = count;
+}
+
 static void first_phase(Attempt *attempt, const uint8_t *cube, unsigned steps, unsigned left, unsigned moves) {
     const uint8_t *table = attempt->shared->tables->first;
-    uint8_t children[MOVES][CUBE_BYTES], turns[MOVES];
-    uint32_t indexes[MOVES];
-    unsigned count = 0;
     if (attempt->level > shared_read(&attempt->shared->limit)) return;
-    for (moves &= left == 1 ? SIDE_QUARTERS : (1 << MOVES) - 1; moves; moves &= moves - 1, count++) {
-        unsigned move = turns[count] = (uint8_t)lowest_bit(moves);
-        Cube child = multiply(load(cube), move_cube(&attempt->lookups, move));
-        indexes[count] = (uint32_t)first_phase_index(&attempt->lookups, child);
-        prefetch(table + indexes[count] / 2);
-        store(children[count], child);
-    }
-    for (unsigned i = 0; i < count; i++) {
-        unsigned rest = left - cost_of(turns[i], attempt->half_cost), bound = nibble(table, indexes[i]);
+    Children children;
+    expand_lead(attempt, cube, left, moves, &children);
+    for (unsigned i = 0; i < children.count; i++) {
+        unsigned move = children.turns[i];
+        unsigned rest = left - cost_of(move, attempt->half_cost), bound = nibble(table, children.indexes[i]);
         /* Leaving the group and coming back within four moves achieves nothing that its own moves do not. */
         if (bound > rest || (bound == 0 && rest > 0 && rest < 5)) continue;
-        attempt->path[steps] = turns[i];
-        if (rest) first_phase(attempt, children[i], steps + 1, rest, moves_after(turns[i]));
-        else if (SIDE_QUARTERS >> turns[i] & 1) finish_twins(attempt, children[i], steps + 1);
+        attempt->path[steps] = (uint8_t)move;
+        if (rest) first_phase(attempt, children.cubes[i], steps + 1, rest, moves_after(move));
+        else if (SIDE_QUARTERS >> move & 1) finish_twins(attempt, children.cubes[i], steps + 1);
     }
 }
 
