@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from .cube.geometry import FACES
 from .errors import CubetableError, usage, with_keywords
-from .formats.reading import read_cube, read_goal
+from .formats.reading import mention_rotation, read_cube, read_goal
 from .parallel import usable_cores
 from .query.answer import Answer
 from .query.request import Request
@@ -181,7 +181,10 @@ class Solver:
             task = read_cube(cube, puzzle=puzzle, format=format, notify=self._notify)
             if goal is not None:
                 task = read_goal(task, goal, format=format, notify=self._notify)
-            return self._planner.answer(task, request)
+            answer = self._planner.answer(task, request)
+            if not answer.solvable and (faces or moves):
+                mention_rotation(task, self._notify)
+            return answer
         except CubetableError as error:
             error.reword(self._word(error.message))
             raise

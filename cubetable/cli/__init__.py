@@ -33,6 +33,12 @@ class _Commands(click.Group):
         module = _MODULES.get(cmd_name)
         return getattr(import_module(f"{__name__}.{module}"), f"{cmd_name}_command") if module else None
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        # Someone who types "solve", or a cube, is looking for `query`.
+        if (args[0].lower().startswith("sol") or not args[0].islower()) and not ctx.resilient_parsing:
+            ctx.fail(f'No such command {args[0]!r:.40}. To solve a cube, use: cubetable query "R U R\' F2"')
+        return super().resolve_command(ctx, args)
+
     def main(self, *arguments: Any, **options: Any) -> Any:
         with guarded_streams():
             return super().main(*arguments, **options)

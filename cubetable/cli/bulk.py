@@ -12,9 +12,9 @@ from ..formats.files.results import json_line
 from ..formats.files.rows import Reading, Row
 from ..formats.files.source import read_source
 from ..formats.files.streams import count_lines, digest, open_input, rewindable
-from ..formats.reading import read_cube, read_goal
+from ..formats.reading import read_goal, read_target
 from ..query.request import Request
-from .common import describe_in_a_line
+from .common import describe_in_a_line, notify
 from .file_progress import FileProgress
 from .solver import CommandSolver
 
@@ -42,7 +42,7 @@ def query_file(
     reading = Reading(**how_to_read)
     if goal is not None:
         # A goal that no row could reach is one error, not one a row.
-        read_goal(_own_cube(goal, reading.puzzle, reading.format), goal, format=reading.format)
+        read_goal(read_target(goal, reading.puzzle, reading.format, notify), goal, format=reading.format)
     metrics = ", ".join(f"{solver.planner.metric(each, request.metric)} for {each}" for each in PUZZLES)
     progress = FileProgress()
     with ExitStack() as stack:
@@ -86,13 +86,6 @@ def query_file(
             answer_in_order(items(), pool, emit, hold)
     progress.report(output)
     return progress.status
-
-
-def _own_cube(goal: str, puzzle: str | None, format: str | None) -> Cube:
-    try:
-        return read_cube(goal, puzzle=puzzle, format=format)
-    except InputError as error:
-        raise InputError(error.code, f"in the goal: {error.message}") from None
 
 
 def _cube(row: Row, reading: Reading, goal: str | None, progress: FileProgress) -> Cube | InputError:

@@ -5,25 +5,29 @@ for moves, the user would get another cube's solution and no warning. So a long 
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from ..cube.geometry import permute
 from ..cube.state import SIZES, Cube, is_solved, solved
 from ..errors import InputError, usage
 from .common_forms import BARE_LETTERS, as_held, binary_cube
+from .labels import by_face, labelled_faces, without_title
 from .limits import check_length
-from .lists import json_list, rows_of, unwrapped
+from .lists import SeveralCubes, json_list, rows_of, unwrapped
 from .notation import MOVE, drift_of, parse
-from .stickers import read_stickers, reid_letters
+from .punctuation import ARROW
+from .stickers import faces_one_off, read_stickers, reid_letters
 from .text import plain, quote, visible, without_comments, without_timing
-from .tokenize import Rows, split_stickers
+from .tokenize import Rows, nearly_a_cube, split_stickers
 
 _LINK = re.compile(r"<?(?:https?://|[\w.]{0,20}(?:cubing|twizzle)\.net\b)", re.IGNORECASE)
 _INDEX = re.compile(r"0[xX](\w{0,21})")
 # What only moves have. A hyphen is a prime after a lone move, but between letters it separates stickers.
-_MARK = re.compile(r"[123']|[)\]] ?[x×*]?\d|\(\d|(?<![^\s,(\[])[A-Za-z]w?-(?![^\s,)\]])")
+_MARK = re.compile(
+    r"[123']|[)\]}] ?[x×*]?\d|[(\[@]\d|(?<![^\s,(\[])(?:[A-Za-z]w?[i-]|[URFDLB][wv])(?![^\s,)\]])|" + ARROW
+)
 _SUFFIXED = re.compile(r"[A-Za-z)\]][123']")
 _ONE_MOVE = re.compile(rf"(?:{MOVE.pattern})[123'-]+")
 _QUOTED_LIST = re.compile(r"[\s(\[]*'")
@@ -34,12 +38,22 @@ def read_any(source: Any, puzzle: str | None, format: str | None, notify: Callab
     return _Reader(puzzle, format, notify).value(source)
 
 
-def _nearly_a_cube(rows: Rows) -> bool:
-    """Tell whether there are six colours in about a cube's numbers, and little else."""
-    counts = [count for _, count in Counter(symbol for row in rows for symbol in row).most_common()]
-    return len(counts) >= 6 and any(
-        sum(abs(count - area) for count in counts[:6]) + sum(counts[6:]) <= slack for area, slack in ((9, 4), (4, 2))
-    )
+def _is_mask(text: str) -> bool:
+    """Tell whether it is a cube's worth of letters and blanks. Its dots alone would pass for gaps between moves."""
+    mask = "".join(text.split())
+    if not (abs(len(mask) - 24) <= 2 or abs(len(mask) - 54) <= 9) or not re.fullmatch(r"[A-Za-z.?-]+", mask):
+        return False
+    return bool(re.search(r"\?.*\?|[.-]{2}", mask)) or (len(mask) in (24, 54) and mask.count(".") > 5)
+
+
+def _are_quarter_turns(code: str) -> bool:
+    """Tell whether many spaced letters are a scramble. It takes two signs of stickers to say that they are not."""
+    words = code.replace(",", " ").split()
+    if len(code.strip().splitlines()) not in (1, len(words)) or not all(map(MOVE.fullmatch, words)):
+        return False
+    as_many = len(words) == 24 or len(words) > 44
+    repeats = any(first == second for first, second in pairwise(words))
+    return as_many + repeats + nearly_a_cube([words]) < 2 and not faces_one_off(words)
 
 
 def _meant_as_stickers(code: str, text: str, error: InputError, puzzle: str | None) -> bool:
@@ -48,7 +62,7 @@ def _meant_as_stickers(code: str, text: str, error: InputError, puzzle: str | No
     count = sum(map(len, rows))
     if error.code in ("too-large", "usage") or (len(_SUFFIXED.findall(code)) > 1 and not _QUOTED_LIST.match(code)):
         # Stickers may be A B C 1 2 3, but then they do not come as words like R2.
-        return _nearly_a_cube(rows) and sum(bool(_ONE_MOVE.fullmatch(word)) for word in code.split()) < 6
+        return nearly_a_cube(rows) and sum(bool(_ONE_MOVE.fullmatch(word)) for word in code.split()) < 6
     return count >= BARE_LETTERS or puzzle == "binary2x2" or (count > 0 and not any(map(str.isalpha, code)))
 
 
@@ -57,6 +71,7 @@ class _Reader:
         self.puzzle = puzzle
         self.format = format
         self.notify = notify
+        self.were_moves = False
 
     def value(self, source: Any) -> Cube:
         source = unwrapped(source)
@@ -64,6 +79,10 @@ class _Reader:
             return self.text(source)
         if isinstance(source, int) and not isinstance(source, bool):
             return self.index(source)
+        if isinstance(source, Mapping):
+            faces = (f"{name}: {' '.join(map(str, rows_of([face])[0]))}" for name, face in by_face(source).items())
+            if cube := self.labelled("\n".join(faces)):
+                return cube
         return self.items(source)
 
     def index(self, index: int) -> Cube:
@@ -80,10 +99,26 @@ class _Reader:
         if any(items) and all(isinstance(item, str) for item in items):
             suffixed = self.format is None and any(_ONE_MOVE.fullmatch(plain(str(item))) for item in items)
             if len(items) not in (24, 54) or self.format == "moves" or suffixed:
-                return self.text("\n".join(" ".join(map(str, row)) for row in rows))
+                return self.joined([" ".join(map(str, row)) for row in rows])
         if self.format == "moves":
             raise usage("--format moves needs moves, as a text or a list of texts")
         return self.stickers([[visible(str(item)) for item in row] for row in rows])
+
+    def joined(self, parts: list[str]) -> Cube:
+        """Read the pieces of one text. Whole algorithms are not that: each is a cube, or a way to solve one."""
+        cube = self.text("\n".join(parts))
+        if self.were_moves and sum(map(bool, parts)) > 1:
+            try:
+                lengths = [parse(without_timing(plain(visible(part))), 3)[0].length for part in parts]
+            except InputError:  # a bracket or a comment runs over several
+                return cube
+            if max(lengths) > 1:
+                raise SeveralCubes(
+                    "syntax",
+                    f"this is a list of {len(parts)} algorithms, not one cube: give each its own row of a file, or "
+                    "join them with spaces",
+                )
+        return cube
 
     def text(self, text: str) -> Cube:
         check_length(text)
@@ -95,8 +130,16 @@ class _Reader:
             if not re.fullmatch(r"[0-9a-fA-F]{6}", index[1]):
                 raise InputError("length", f"the index of a binary 2x2 is 0x and six hex digits, not {quote(text)}")
             return self.index(int(index[1], 16))
-        if self.format not in (None, "moves"):
-            return self.written_stickers(text)
+        if self.format != "moves":
+            if cube := self.labelled(text):
+                return cube
+            if _is_mask(text):
+                return self.mask(text)
+            body = without_title(text)
+            if body != text and _SUFFIXED.search(text):
+                self.notify("the moves above the stickers were taken for a title")
+            if self.format or body != text:
+                return self.written_stickers(body)
         if _LINK.match(text):
             return self.link(text)
         moves = without_timing(plain(text))
@@ -104,9 +147,21 @@ class _Reader:
             return self.moves(moves)
         return self.moves_or_stickers(moves, text if moves == plain(text) else moves)
 
+    def labelled(self, text: str) -> Cube | None:
+        found = labelled_faces(text)
+        return read_stickers(found[1], self.puzzle, found[0]) if found else None
+
+    def mask(self, text: str) -> Cube:
+        try:
+            return self.written_stickers(text)  # a dot may be a colour
+        except InputError as error:
+            hint = "If some stickers do not matter, this is a mask: give it to --mask."
+            error.reword(f"{error.message.removesuffix('.')}. {hint}")
+            raise
+
     def moves_or_stickers(self, moves: str, text: str) -> Cube:
         code = without_comments(moves)
-        if code != moves and not _SUFFIXED.search(code) and _nearly_a_cube(split_stickers(text)):
+        if code != moves and not _SUFFIXED.search(code) and nearly_a_cube(split_stickers(text)):
             return self.written_stickers(text)  # the slashes open no comment: they separate, or are a colour
         text = without_comments(text)
         letters = "".join(filter(str.isalpha, code))
@@ -114,7 +169,10 @@ class _Reader:
         if len(letters) >= BARE_LETTERS and not marks:
             if "(" in code or "[" in code:
                 return self.bracketed_letters(moves, text, letters)
-            return self.bare_letters(text, letters)
+            if not _are_quarter_turns(code) or self.puzzle == "binary2x2":
+                return self.bare_letters(text, letters)
+            self.notify("these letters were read as moves: if they are stickers, use --format stickers")
+            return self.moves(moves)
         try:
             cube = self.moves(moves)
         except InputError as error:
@@ -126,7 +184,7 @@ class _Reader:
         return cube
 
     def warn_if_nearly_a_cube(self, text: str) -> None:
-        if _nearly_a_cube(split_stickers(text)):
+        if nearly_a_cube(split_stickers(text)):
             self.notify("a digit, prime or bracket made this moves: if it is stickers, use --format stickers")
 
     def bare_letters(self, text: str, letters: str) -> Cube:
@@ -149,7 +207,7 @@ class _Reader:
             cube = self.bare_letters(text, letters)
         except InputError as error:
             nearly_legal = getattr(error, "repairs", None) or error.code == "twisted-corner"
-            if nearly_legal or (len(letters) > 44 and len(set(letters)) >= 6):
+            if nearly_legal or re.fullmatch(r"\[[^,:]*\]", moves) or (len(letters) > 44 and len(set(letters)) >= 6):
                 raise
             self.warn_if_nearly_a_cube(text)
             return self.moves(moves)
@@ -162,7 +220,9 @@ class _Reader:
             if self.puzzle not in (None, "3x3"):
                 raise InputError("length", f"Reid's form is a 3x3, not a {self.puzzle}: check --puzzle")
             return read_stickers([letters], "3x3", "reid")
-        return self.stickers(split_stickers(text))
+        # Six words are the faces, so that a message can name one.
+        faces = text.split()
+        return self.stickers(split_stickers("\n".join(faces) if len(faces) == 6 else text))
 
     def stickers(self, rows: Rows) -> Cube:
         return read_stickers(rows, self.puzzle, self.format or "stickers")
@@ -177,7 +237,7 @@ class _Reader:
 
     def turned(self, puzzle: str | None, *texts: str) -> tuple[Cube, int]:
         """Return a solved cube after the moves of each text, and how many they are."""
-        puzzle = puzzle or "3x3"
+        puzzle, self.were_moves = puzzle or "3x3", True
         parsed = [parse(text, SIZES[puzzle]) for text in texts]
         if puzzle == "binary2x2":
             raise usage(
@@ -189,7 +249,7 @@ class _Reader:
             stickers = permute(stickers, turns.permutation)
         for notice in dict.fromkeys(notice for _, notices in parsed for notice in notices):
             self.notify(notice)
-        drift = drift_of(*texts) if puzzle == "3x3" and re.search("[MESurfdlbw]", "".join(texts)) else b""
+        drift = drift_of(*texts) if puzzle == "3x3" else b""
         return as_held(puzzle, stickers)._replace(drift=drift), sum(turns.length for turns, _ in parsed)
 
     def link(self, text: str) -> Cube:

@@ -8,6 +8,8 @@ from ..errors import InputError
 from .text import plain, quote, visible
 
 _PUZZLES = {"3x3x3": "3x3", "2x2x2": "2x2"}
+_OLD_NAMES = {name: f"experimental-{name}" for name in ("setup-alg", "setup-anchor")}
+_OLD_NAMES["puzzle-description"] = "puzzlegeometry"
 _LINK = re.compile(r"(?:\w+://)?([^/?#]*)[^?#]*\??([^#]*)")
 
 
@@ -28,14 +30,13 @@ def read_link(text: str) -> Link:
     fields = parse_qs(found[2].replace("&amp;", "&"))
 
     def field(name: str) -> str:
-        value, *others = set(fields.get(name, [""]))
+        value, *others = set(fields.get(name) or fields.get(_OLD_NAMES.get(name, name), [""]))
         if others:
             raise InputError("syntax", f"the link has more than one {name}: remove all but one")
         return value
 
     def moves(name: str) -> str:
-        # The parser takes alg.cubing.net's "-" for a prime as it is.
-        return plain(visible(field(name) if twizzle else field(name).replace("_", " ")))
+        return plain(visible(field(name) if twizzle else field(name).replace("_", " ").replace("-", "'")))
 
     puzzle = field("puzzle")
     if field("puzzle-description") or (puzzle and puzzle not in _PUZZLES):

@@ -9,6 +9,10 @@ from .limits import MAX_NESTING, MAX_TEXT, too_large
 Item = str | int | float
 
 
+class SeveralCubes(InputError):
+    """A list that should be one cube's pieces holds whole algorithms."""
+
+
 def json_list(text: str) -> list[Any] | None:
     import json
 

@@ -1,7 +1,7 @@
 """Move notation: face turns, wide turns, slices and rotations, in groups, commutators and conjugates.
 
     sequence = { move amount | group amount | space | "," | "." }
-    group    = "(" sequence ")" | "[" sequence "," sequence "]" | "[" sequence ":" sequence "]"
+    group    = "(" sequence ")" | "{" sequence "}" | "[" sequence "]" | "[" sequence ("," | ":" | "/") sequence "]"
 
 Nothing is ever written out. Each part becomes one permutation of the stickers, and a repeat is a power of it.
 """
@@ -13,18 +13,21 @@ from typing import NamedTuple
 from ..cube.geometry import FACES, Permutation, invert, layer_turn, permute, rotations
 from ..errors import InputError
 from .limits import MAX_MOVES, MAX_NESTING, check_length, too_large
-from .text import plain, quote, visible, without_comments, without_timing
+from .punctuation import without_punctuation
+from .text import plain, quote, visible, without_timing
 
 # The face that each slice and rotation turns like.
-_SLICES = {"M": "L", "E": "D", "S": "F"}
-_ROTATIONS = {"x": "R", "y": "U", "z": "F"}
+_SLICES = {"M": "L", "E": "D", "S": "F"} | {f"2{face}": face for face in FACES}
+_ROTATIONS = dict(zip("xyzXYZ", "RUFRUF", strict=True)) | {f"{face}v": face for face in FACES}
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 _GAP = re.compile(r"[\s.]*")
-MOVE = re.compile(r"[URFDLB]w?|[urfdlbMESxyz]")
-_AMOUNT = re.compile(r"([0-9]+)(['-]?)|(['-]?)([0-9]*)")
+MOVE = re.compile(r"[URFDLB][wv]?|[urfdlbMESxyzXYZ]|2[URFDLB](?![wv])")
+_PRIME = "(?:['-]|i(?![a-z]))?"
+_AMOUNT = re.compile(rf"([0-9]+)({_PRIME})|({_PRIME})([0-9]*)")
+_OLD_ROTATION = re.compile(r"\[([urfdlb])(?=[2']{0,2}\])")
 _TIMES = re.compile(r" *[×*X] *([0-9]+)|( *)x([0-9]+)")
-_COUNT = re.compile(r"\( ?[0-9]{1,3} ?[fqhs]?\*?(?:, ?[0-9]+[fqhs]\*?){0,3} ?\)\s*\Z")
-_WORD = re.compile(r"[^\s,()\[\]]+|.")
+_WORD = re.compile(r"[^\s,()\[\]{}]+|.")
 
 
 class Turns(NamedTuple):
@@ -78,11 +81,12 @@ def _syntax(message: str) -> InputError:
 class _Parser:
     def __init__(self, text: str, size: int, only_rotations: bool = False) -> None:
         self.only_rotations = only_rotations
-        self.text = text
+        self.text, self.notices = without_punctuation(text)
         self.size = size
         self.at = 0
         self.names: set[str] = set()
-        self.notices: list[str] = []
+        self.plain_groups: list[str] = []  # those in parentheses that are neither repeated nor inverted
+        self.inner_layers: list[tuple[str, str]] = []  # each such as 2R, and the move before it if that could own the 2
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.at):
@@ -92,17 +96,29 @@ class _Parser:
     def sequence(self, depth: int, commas: bool) -> tuple[Turns, str]:
         """Read the moves up to the next closing mark, and that mark. `commas` says whether they only separate moves."""
         turns = Turns(bytes(range(6 * self.size**2)), 0)
+        bare = ""  # the last move, if it has no amount
         while True:
             self.match(_GAP)
             if name := self.match(MOVE):
+                if name[0][0] == "2":
+                    self.inner_layers.append((bare, name[0]))
                 turns = turns.then(self.move(name[0]))
+                bare = name[0] if self.at == name.end() else ""
+                continue
+            bare = ""
+            if rotation := self.match(_OLD_ROTATION):
+                turned = self.move(rotation[1].upper() + "v")
+                self.at += 1
+                turns = turns.then(self.repeated(turned))
                 continue
             mark = self.text[self.at : self.at + 1]
-            if mark not in "()[],:":
+            if mark not in "()[]{},:/" or (mark == "/" and commas):
                 raise self.unknown()
-            self.at += 1
-            if mark in ("(", "["):
+            start, self.at = self.at, self.at + 1
+            if mark in _CLOSING:
                 turns = turns.then(self.repeated(self.group(mark, depth + 1)))
+                if mark == "(" and not depth and self.text[self.at - 1] == ")":
+                    self.plain_groups.append(self.text[start : self.at])
             elif mark != "," or not commas:
                 return turns, mark
 
@@ -125,21 +141,23 @@ class _Parser:
         if depth > MAX_NESTING:
             raise too_large("the brackets have", MAX_NESTING, "levels")
         start = self.at - 1
-        first, mark = self.sequence(depth, commas=opening == "(")
-        if opening + mark == "()":
+        first, mark = self.sequence(depth, commas=opening != "[")
+        if mark == _CLOSING[opening] and (first.length or opening == "("):
             return first
-        if opening == "[" and mark in (",", ":"):
+        if opening == "[" and mark in (",", ":", "/"):
             second, closing = self.sequence(depth, commas=False)
             if closing == "]" and first.length and second.length:
+                if mark == "/":
+                    return first.then(second).then(first.times(2)).then(second.undone()).then(first)
                 conjugate = first.then(second).then(first.undone())
                 return conjugate if mark == ":" else conjugate.then(second.undone())
             mark = closing
         where = f"the {opening} at {quote(self.text[start:])}"
-        if not mark or opening + mark in ("(]", "[)"):
-            raise _syntax(f"{where} is not closed: add a {')' if opening == '(' else ']'}")
+        if mark in ")]}" and mark != _CLOSING[opening]:
+            raise _syntax(f"{where} is not closed: add a {_CLOSING[opening]}")
         raise _syntax(
             f"{where} is not a group (A), a commutator [A, B] or a conjugate [A: B]: "
-            "square brackets take one comma or one colon, with moves on both sides"
+            "square brackets take at most one comma, colon or slash, with moves on both sides"
         )
 
     def repeated(self, group: Turns) -> Turns:
@@ -162,6 +180,10 @@ class _Parser:
                     f"group, or {written}{rotation} to rotate the cube"
                 )
             else:
+                if times[0].lstrip() == "X2":
+                    self.notices.append(
+                        f"{written}{times[0]} was read as a repeat: for the rotation, write {written} x2"
+                    )
                 self.at = times.end()
                 inverted = self.text.startswith("'", self.at)
                 self.at += inverted
@@ -172,40 +194,80 @@ class _Parser:
     def unknown(self) -> InputError:
         """Return the error for a character that starts nothing."""
         char = self.text[self.at]
-        word = quote(next(w[0] for w in _WORD.finditer(self.text) if w.end() > self.at))
-        if char in "'-*×/{}":
-            return _syntax(f"the {char} in {word} is out of place: a move takes one prime, and a comment opens with //")
+        word = next(w[0] for w in _WORD.finditer(self.text) if w.end() > self.at)
+        if char in "'-*×/":
+            place = f"the {char} in {quote(word)} is out of place"
+            return _syntax(f"{place}: a move takes one prime, and a comment opens with //")
         if char.isdigit():
-            hint = "an amount must touch its move, as in U2 or (R U)2, and layers such as 2R belong to larger cubes"
-        elif char in "XYZmesW":
+            hint = "an amount must touch its move, as in U2 or (R U)2, and layers such as 3R belong to larger cubes"
+        elif MOVE.fullmatch(word.replace(char, char.swapcase()).rstrip("0123456789'")):
             hint = f"write {char.swapcase()} for {char}"
         else:
             hint = "use U R F D L B, wide turns such as Rw or r, slices M E S, or rotations x y z"
-        return InputError("unknown-move", f"{word} is not a move: {hint}")
+            hint += ". Put a remark after //" if len(word) > 3 else ""
+        return InputError("unknown-move", f"{quote(word)} is not a move: {hint}")
+
+    def check_inner_layers(self) -> None:
+        """Refuse `U 2R`, which could be U2 R, unless another move shows that the text has inner layers."""
+        if not self.inner_layers:
+            return
+        before, name = self.inner_layers[0]
+        same = next(
+            each + mark for each in "MES" for mark in ("", "'") if _move(each, 3 if mark else 1, 3) == _move(name, 1, 3)
+        )
+        if all(bare for bare, _ in self.inner_layers):
+            doubt = f"{before} {name} could be {before}2 {name[1]}, or {before} and then the slice {same}"
+            raise InputError("unknown-move", f"{quote(name)} is not a move here: {doubt}. Write one of those")
+        self.notices.append(f"{name} was read as the second layer, {same}: for a half turn, write {name[1]}2")
+
+
+def _is_trigger(group: str) -> bool:
+    """Tell whether it is such as (R U R') or (U), which the writers of algorithms put in parentheses."""
+    faces = re.findall("[URFDLB]", group)
+    return faces in ([], ["U"]) or len(set(faces)) <= 2 < len(faces)
 
 
 def parse(text: str, size: int) -> tuple[Turns, list[str]]:
     """Return what the moves in a `plain` text do, and any notices about how they were read."""
-    parser = _Parser(_COUNT.sub("", without_comments(text)), size)
+    parser = _Parser(text, size)
     turns, mark = parser.sequence(0, commas=True)
     if mark:
-        needs = "(" if mark == ")" else "["
+        needs = {")": "(", "}": "{"}.get(mark, "[")
         raise _syntax(f"the {mark} at {quote(parser.text[parser.at - 1 :])} has no {needs} before it")
+    parser.check_inner_layers()
     layers = parser.names - _ROTATIONS.keys()
     if layers and all(map(str.islower, layers)):
         parser.notices.append("lower-case turns were read as wide turns, as r is Rw: write face turns in capitals")
+    # A fewest-moves skeleton has only face turns, and often a comment on each step.
+    groups = parser.plain_groups
+    if groups and parser.names <= set(FACES) and ("//" in text or not all(map(_is_trigger, groups))):
+        parser.notices.append(
+            "moves in parentheses were applied as written. If they are the inverse side of a fewest-moves solve "
+            "(NISS), put them in one group before the scramble, with a prime: (B D)' and then the rest"
+        )
     return turns, list(dict.fromkeys(parser.notices))
 
 
 def drift_of(*texts: str) -> Permutation:
     """Give the rotation by which valid texts move a 3x3's centres beyond what their x, y and z do, or else nothing."""
+    if not re.search(r"[MESurfdlbw]|2[URFDLB]", " ".join(texts)):
+        return b""
     moved = turned = rotations(3)[0]
     for text in texts:
-        bare = _COUNT.sub("", without_comments(text))
-        moved = permute(moved, _Parser(bare, 3).sequence(0, commas=True)[0].permutation)
-        turned = permute(turned, _Parser(bare, 3, only_rotations=True).sequence(0, commas=True)[0].permutation)
+        moved = permute(moved, _Parser(text, 3).sequence(0, commas=True)[0].permutation)
+        turned = permute(turned, _Parser(text, 3, only_rotations=True).sequence(0, commas=True)[0].permutation)
     centres = permute(invert(turned), moved)[4::9]
     return next((rotation for rotation in rotations(3)[1:] if rotation[4::9] == centres), b"")
+
+
+def rotation_back(colours: tuple[str, ...]) -> str:
+    """Name the rotation that holds a cube as it began, given the letters that its faces had. Else give ""."""
+    for first in "", "x", "x2", "x'", "z", "z'":
+        for second in "", "y", "y2", "y'":
+            name = f"{first} {second}".strip()
+            if "".join(colours[centre // 9] for centre in parse(name, 3)[0].permutation[4::9]) == FACES:
+                return name
+    return ""
 
 
 def sticker_permutation(text: str, size: int) -> Permutation:

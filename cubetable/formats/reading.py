@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..cube.geometry import invert, permute, rotations
+from ..cube.geometry import FACES, invert, permute, rotations
 from ..cube.legality import origins
 from ..cube.state import PUZZLES, SIZES, Cube, solved
 from ..errors import InputError, usage
@@ -32,18 +32,45 @@ def read_cube(source: Any, *, puzzle: str | None = None, format: str | None = No
     return read_any(source, puzzle, format, notify or (lambda _: None))
 
 
+def read_target(goal: Any, puzzle: str | None, format: str | None, notify: Notify = None) -> Cube:
+    """Read the cube that --goal gives. The name of a step, such as F2L, may be valid moves too."""
+    step = ""
+    if isinstance(goal, str) and (name := goal.strip().lower()).isalnum():
+        from ..cube.steps import STEPS
+
+        step = f"for the step of that name, use --step {name}" if name in STEPS else ""
+    try:
+        target = read_cube(goal, puzzle=puzzle, format=format, notify=notify)
+    except InputError as error:
+        error.reword(f"in the goal: {f'{goal.strip()} is not a cube: {step}' if step else error.message}")
+        raise
+    if step and notify:
+        notify(f"the goal {goal.strip()} was read as moves: {step}")
+    return target
+
+
 def read_goal(cube: Cube, goal: Any, *, format: str | None = None, notify: Notify = None) -> Cube:
     """Return the cube whose solutions take `cube` to `goal`."""
     if cube.puzzle == "binary2x2":
         raise usage("--goal cannot go with a binary 2x2, whose tables hold only the way to a solved cube")
+    target = read_target(goal, cube.puzzle, format, notify)
     try:
-        target = _held_like(cube, read_cube(goal, puzzle=cube.puzzle, format=format, notify=notify))
+        target = _held_like(cube, target)
     except InputError as error:
         error.reword(f"in the goal: {error.message}")
         raise
     # Paint each sticker with the face that the goal wants it on. Solving that cube takes every sticker there.
     paint = permute(solved(SIZES[cube.puzzle]), invert(origins(target.stickers)))
     return cube._replace(stickers=permute(paint, origins(cube.stickers)))
+
+
+def mention_rotation(cube: Cube, notify: Callable[[str], None]) -> None:
+    """Say so if the cube is not held as it began. A set of faces then means other faces than its writer thinks."""
+    if sorted(cube.colours) == sorted(FACES):
+        from .notation import rotation_back
+
+        if back := rotation_back(cube.colours):
+            notify(f"the cube ends rotated, and is solved as it is then held: to hold it as it began, add {back}")
 
 
 def _held_like(cube: Cube, goal: Cube) -> Cube:

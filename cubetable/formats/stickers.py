@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 from math import isqrt
 
-from ..cube.geometry import FACES, Permutation, invert
+from ..cube.geometry import FACES, Permutation, invert, permute
 from ..cube.legality import legal, slots
 from ..cube.pieces import PIECE_BYTES
 from ..cube.state import SIZES, Cube
@@ -35,7 +35,7 @@ def net_rows(size: int) -> list[list[int]]:
 
 @cache
 def sticker_order(name: str, size: int) -> Permutation:
-    """Return our number for each sticker, as they are written in this order."""
+    """Return our number for each sticker, as they are written in this order, which may be the faces' letters."""
     area = size * size
     if name == "net":
         return bytes(number for row in net_rows(size) for number in row)
@@ -46,7 +46,7 @@ def sticker_order(name: str, size: int) -> Permutation:
     if name == "deepcubea":
         within = [row * size + column for column in range(size) for row in reversed(range(size))]
         return bytes(FACES.index(face) * area + number for face in _DEEPCUBEA_FACES for number in within)
-    faces = "ULFRBD" if name == "ulfrbd" else FACES
+    faces = FACES if name == "stickers" else name.upper()
     return bytes(FACES.index(face) * area + number for face in faces for number in range(area))
 
 
@@ -87,17 +87,45 @@ def _is_net(rows: Rows) -> bool:
     return True
 
 
-def _check_count(rows: Rows, count: int, puzzle: str | None) -> None:
+def _uneven_faces(rows: Rows, order: str) -> str:
+    """Name the faces with too few or too many stickers, if the rows are faces."""
+    area = 9 if sum(map(len, rows)) > 39 else 4
+    if len(rows) != 6 or order in ("net", "reid"):
+        return ""
+    faces = (FACES[number // 9] for number in sticker_order(order, 3)[::9])
+    return ", ".join(
+        f"the {face} face has {len(row)}" for face, row in zip(faces, rows, strict=True) if len(row) != area
+    )
+
+
+def faces_one_off(symbols: list[str], order: str = "stickers") -> list[str]:
+    """Return the faces on which one sticker more, or one fewer, would make a legal cube."""
+    names = list(dict.fromkeys(symbols))
+    if len(symbols) not in (23, 25, 53, 55) or len(names) > 7:
+        return []
+    written, count = bytes(map(names.index, symbols)), 24 if len(symbols) < 39 else 54
+    numbers, rarest = sticker_order(order, isqrt(count // 6)), bytes([min(set(written), key=written.count)])
+    places = invert(numbers)
+    faces: dict[str, None] = {}
+    for at in range(len(written) + (len(written) < count)):
+        trial = written[:at] + (rarest + written[at:] if len(written) < count else written[at + 1 :])
+        if legal(permute(trial, places)):
+            faces[FACES[numbers[min(at, count - 1)] * 6 // count]] = None
+    return list(faces)
+
+
+def _check_count(rows: Rows, symbols: list[str], puzzle: str | None, order: str) -> None:
+    count = len(symbols)
     if count == 6 * SIZES[puzzle] ** 2 if puzzle else count in (24, 54):
         return
     needs = f"a {puzzle} has {6 * SIZES[puzzle] ** 2}" if puzzle else "a 3x3 has 54 and a 2x2 has 24"
     message = f"this has {count:,} sticker{'s' * (count != 1)}, but {needs}"
     if count in (24, 54):
         message += ": check --puzzle"
-    elif len(rows) == 6:
-        area = 9 if count > 39 else 4
-        odd = [f"line {number} has {len(row)}" for number, row in enumerate(rows, 1) if len(row) != area]
-        message += f" ({', '.join(odd)})" if odd else ""
+    elif uneven := _uneven_faces(rows, order):
+        message += f": {uneven}"
+    elif faces := faces_one_off(symbols, order):
+        message += f": the {' or the '.join(faces)} face has one too {'few' if count in (23, 53) else 'many'}"
     raise _length(message)
 
 
@@ -116,11 +144,11 @@ def _are_ids(symbols: list[str]) -> bool:
 
 
 def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
-    """Return the cube with these stickers. `order` is a --format or "reid"; the shape of a net overrides it."""
+    """Return the cube with these stickers. `order` is a --format, "reid" or the faces' capitals. A net overrides it."""
     if _is_net(rows):
         order = "net"
     symbols = [symbol for row in rows for symbol in row]
-    _check_count(rows, len(symbols), puzzle or ("3x3" if order == "deepcubea" else None))
+    _check_count(rows, symbols, puzzle or ("3x3" if order == "deepcubea" else None), order)
     if order in ("stickers", "deepcubea") and _are_ids(symbols):
         colours = {str(number): _DEEPCUBEA_FACES[number // 9] for number in range(54)}
         symbols, order = [colours.get(symbol, symbol) for symbol in symbols], "deepcubea"
@@ -137,9 +165,16 @@ def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
     if found := legal(arranged(order)):
         return Cube(f"{size}x{size}", found[0], tuple(names[colour] for colour in found[1]))
 
+    if (uneven := _uneven_faces(rows, order)).count("face") == 2:
+        raise _length(f"each face has {size * size} stickers, but {uneven}")
+
     from .diagnosis import diagnose
 
-    others = () if order in ("net", "reid") else _OTHER_ORDERS.keys() - ({"deepcubea"} if size == 2 else set())
+    others = (
+        ()
+        if order in ("net", "reid") or order.isupper()
+        else _OTHER_ORDERS.keys() - ({"deepcubea"} if size == 2 else set())
+    )
     hints = [f"It would be a legal cube {_OTHER_ORDERS[other]}." for other in sorted(others) if legal(arranged(other))]
     if set(names) <= set(BITS) and size == 2:
         hints.append("Zeros and ones are a binary 2x2: use --puzzle binary2x2.")

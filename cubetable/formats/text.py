@@ -14,8 +14,8 @@ _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|(\Z))", re.DOTALL)
 _TIME = r"(?:\d+:){0,2}\d+[.,]\d+\+?(?:=[\d:.+]+)?|\d+(?::\d\d){1,2}\+?"
 _NOTE = r"\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]|\[[^\n]*?\]"
 _RESULT = rf"\(?(?:DNF\((?:{_TIME})\)|DN[FS]|{_TIME})\)?(?:{_NOTE})?\)?"
-_TIMER = re.compile(rf"(?:\d+[.)]\s*{_RESULT}|{_RESULT}|\d+[.)])\s+(?=[A-Za-z(\[])")
-_DATE = re.compile(r"@[^@\n]{0,20}\d\d[^@\n]{0,40}\Z")
+_TIMER = re.compile(rf"(?:\d+[.)]\s*{_RESULT}(?:\s+1\))?|{_RESULT}|\d+[.)])\s+(?=[A-Za-z(\[{{])")
+_DATE = re.compile(r"(?:(?<!\S)@|@(?!\d+(?![\d.:/-])))[^@\n]{0,20}\d\d[^@\n]{0,40}\Z")
 _NUMERIC_DATE = re.compile(r"\s@ ?\d{1,4}[-/.]\d\d?[-/.]\d[\d :.TZ+-]{0,30}\Z")
 
 

@@ -28,6 +28,14 @@ def _misfit(rows: Rows) -> tuple[int, int]:
     return min(abs(len(stickers) - 54), abs(len(stickers) - 24)), abs(len(set(stickers)) - 6)
 
 
+def nearly_a_cube(rows: Rows) -> bool:
+    """Tell whether there are six colours in about a cube's numbers, and little else."""
+    counts = [count for _, count in Counter(symbol for row in rows for symbol in row).most_common()]
+    return len(counts) >= 6 and any(
+        sum(abs(count - area) for count in counts[:6]) + sum(counts[6:]) <= slack for area, slack in ((9, 4), (4, 2))
+    )
+
+
 def split_stickers(text: str) -> Rows:
     """Return the stickers of a `visible` text, taken as characters or as words: whichever comes nearest to a cube."""
     counts = Counter("".join(text.split()))

@@ -105,9 +105,12 @@ class Request(NamedTuple):
         usual = ALL_FACES if puzzle == "3x3" else CUBE2_FACES
         if self.faces is None:
             return usual
-        letters = set(self.faces.upper()) - {",", " "} if isinstance(self.faces, str) else set()
-        if not letters or not letters <= set(FACES):
-            raise usage(f"--faces takes letters from {FACES}, such as RU, not {self.faces!r}")
+        given = "".join(self.faces.replace(",", " ").split()) if isinstance(self.faces, str) else ""
+        letters = set(given.upper())
+        # Beside capitals, a small letter is a wide turn.
+        if not letters or not letters <= set(FACES) or not (given.isupper() or given.islower()):
+            cure = "For wide turns, slices or half turns, use --moves"
+            raise usage(f"--faces takes letters from {FACES}, such as RU, not {self.faces!r}. {cure}")
         mask = sum(1 << FACES.index(letter) for letter in letters)
         if mask & ~usual:
             raise usage("--faces takes only R, U and F on a 2x2, whose DBL corner stays in place")

@@ -179,3 +179,27 @@ def test_a_build_that_cannot_work_is_refused_before_it_starts(run, tmp_path, mon
         assert (result.exit_code, named in result.stderr) == (status, True), result.stderr
     assert not list(tmp_path.glob("*.zarr"))
     assert "2x2-htm is already built" in run("build", "2x2-htm").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["R", "--goal", "....U.... ....R..R. ....F..F. .D.DDD.D. ....L..L. ....B..B."], 2, "--mask"),
+        (["R", "--goal", "U.U.U.U.U R.R.R.R.R F.F.F.F.F D.D.D.D.D L.L.L.L.L B.B.B.B.B"], 2, "--mask"),
+        (["--file", "-", "--goal", "????U????????R??R?????F??F??D?DDD?D?????L??L?????B??B?"], 2, "--mask"),
+        (["R", "--goal", "cross"], 2, "--step cross"),
+        (["R", "--goal", "F2L"], 0, "--step f2l"),
+        (["--file", "-", "--goal", "dr"], 0, "--step dr"),
+        (["R", "--faces", "rU"], 2, "--moves"),
+        (["R", "--faces", "ruf"], 0, ""),
+        (["R U x", "--faces", "RU"], 1, "add x'"),
+    ],
+)
+def test_an_option_that_was_taken_for_another(run, arguments, status, words):
+    result = run("query", *arguments, input="R\n")
+    assert result.exit_code == status and words in result.stderr
+
+
+@pytest.mark.parametrize("word", ["solve", "R U"])
+def test_an_unknown_command_points_to_query(run, word):
+    assert "cubetable query" in run(word).stderr

@@ -53,3 +53,13 @@ def test_links_that_cannot_be_read(link):
 
 def test_our_own_link_reads_back():
     assert read_cube(twizzle_link(2, "R U'", "F2")) == read_cube("R U' F2", puzzle="2x2")
+
+
+def test_an_older_twizzle_link():
+    link = "https://alpha.twizzle.net/edit/?experimental-setup-alg=R+U&alg=F2"
+    assert same(link, "R U F2") and same(link + "&experimental-setup-anchor=end", "R U")
+    assert refusal(link + "&puzzlegeometry=t+v+0.3").code == "unknown-puzzle"
+
+
+def test_a_hyphen_in_a_link_is_always_a_prime():
+    assert same("https://alg.cubing.net/?alg=F2-R-U2", "F2 R' U2")

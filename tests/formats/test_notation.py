@@ -80,6 +80,22 @@ def test_the_quick_path_agrees_with_the_parser(puzzle):
         ("14.27 D2", "D2"),
         ("12. D2", "D2"),
         ("D2 L @2025-01-31", "D2 L"),
+        ("F2-R-U2", "F2 R U2"),
+        ("R-U'-F - D", "R U' F D"),
+        ("R-U-F'", "R U F'"),
+        ("R2F2R-B-", "R2 F2 R' B'"),
+        ("R2F2R-B", "R2 F2 R' B"),
+        ("R -> L' → B2=>D", "R L' B2 D"),
+        ("B [L D]2 {R U}' {F}", "B L D L D U' R' F"),
+        ("Ri U2i FiDi (R U)i", "R' U2 F' D' U' R'"),
+        ("R Ui F Di " * 6, "R U' F D' " * 6),
+        *[(f"U {name}", "B") for name in ("X", "Rv", "Lv'", "[r]", "[l']", "[l]'")],
+        ("R@0 U'@130 F2@410", "R U' F2"),
+        ("1. 9.81 R@0 U@120 F", "R U F"),
+        ("[D/L U L']", "D L U L' D2 L U' L' D"),
+        *[(f"R U2 {count}", "R U2") for count in ("[21]", "[2f]", "(2 moves)", "(2 HTM)")],
+        ("2R U 2R'", "M' U M"),
+        ("U2 2F", "U2 S"),
         (["R", "U'", "F2"], "R U' F2"),
         ('["R", "U\'"]', "R U'"),
         (["R", "U'"] * 12, "R U' " * 12),
@@ -97,12 +113,18 @@ def test_look_alikes_of_the_prime(prime):
 @pytest.mark.parametrize(
     ("code", "text"),
     [
-        *[("unknown-move", text) for text in ("R Q", "U 2R", "U 2", "3Rw", "R X", "m", "R+", "rw", "R \udc92", "hi")],
+        *[
+            ("unknown-move", text)
+            for text in ("R Q", "U 2R", "U 2", "3Rw", "2Rw", "Fix", "m", "R+", "rw", "R \udc92", "hi")
+        ],
         ("unknown-move", "R U2 F' L D B2 U' " * 4 + "Q"),
         ("unknown-move", "R1 U2 F3 R2 U3 F1 R3 U1 F2 R1 U2 Q3"),
         ("unknown-move", "(3f*) R"),
         ("unknown-move", "1. 9.81 R\n2. 9.92 U"),
-        *[("syntax", text) for text in ("(R", "R)", "[R, U", "(R]", "[R, U)", "R: U", "[R U]", "[R, ]", "(R: U)")],
+        *[
+            ("syntax", text)
+            for text in ("(R", "R)", "[R, U", "(R]", "[R, U)", "R: U", "[]", "{R", "R}", "[R, ]", "(R: U)")
+        ],
         *[("syntax", text) for text in ("[R, U, F]", "[R: U, F]", "R''", "R '", "R /* U", "(R)*", ",", "()", "R / U")],
     ],
 )
@@ -124,6 +146,39 @@ def test_a_spaced_x2_is_a_rotation_and_says_so():
 def test_a_notice_says_when_every_turn_was_read_as_wide():
     assert "wide" in notices("r u r' y u'")[0]
     assert notices("r U r'") == notices("x y") == notices("r M") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "plain", "words"),
+    [
+        ("R-U", "R' U", "primes"),
+        ("R2-UF-", "R2 U F'", "primes"),
+        ("(R U) X2", "R U R U", "repeat"),
+        ("2R", "M'", "R2"),
+        ("F R' (U2 B) D", "F R' U2 B D", "inverse"),
+        ("F // EO\n(R U2 R') // DR", "F R U2 R'", "inverse"),
+        ("R U F D L B " * 4 + "R", "R U F D L B " * 4 + "R", "stickers"),
+    ],
+)
+def test_text_that_could_be_two_cubes_keeps_its_reading_and_gets_a_notice(text, plain, words):
+    assert same(text, plain) and words in "".join(notices(text))
+
+
+@pytest.mark.parametrize("text", ["R2F2R-B-", "F2-R-U2", "L- U", "(U) F (R U R' U') F'", "(R U F)2", "(r U F) D"])
+def test_text_that_is_clear_gets_no_notice(text):
+    assert notices(text) == []
+
+
+def test_a_hint_is_about_the_whole_word():
+    assert "write M for m" in refusal("R m2").message and "write w for W" in refusal("RW").message
+    assert "write" not in refusal("R (switch) U").message
+    assert "U2 R, or U and then the slice M'" in refusal("U 2R").message
+
+
+@pytest.mark.parametrize("source", [["R U", "F D", "L"], '["R U", "F"]', [["R", "U"], ["F"]], ["RU", "FD"]])
+def test_several_algorithms_are_not_joined(source):
+    assert "list of" in refusal(source).message
+    assert same(["(R", "U)2", "F"], "R U R U F") and same(["R U"], "R U")
 
 
 def test_on_a_2x2_a_wide_turn_is_a_rotation_and_a_slice_is_refused():

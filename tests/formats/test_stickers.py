@@ -29,6 +29,7 @@ from cubetable.formats.reading import read_cube
 FACE_TEXTS = list(faces(STICKERS).values())
 NUMBERS = recolour(STICKERS, range(6))
 DIGITS = recolour(STICKERS, "012345")
+SIDES = ["Top", "Right", "Front", "Bottom", "Left", "Back"]
 CUBE2 = letters(SCRAMBLE, 2)
 
 
@@ -74,6 +75,15 @@ def test_any_six_symbols(colours, stickers, separator):
         net(STICKERS).replace(" ", ""),
         "+---+\n\n" + "\n".join(f"│ {row} |" for row in net(STICKERS).split("\n")) + "\n└───┘",
         net(recolour(CUBE2, WORDS)),
+        "Cube 1, as Ann's scanner saw it:\n\n" + net(STICKERS),
+        "R U2 F'\n" + net(recolour(STICKERS, "wrgyob")),
+        "\n".join(f"{name}: {faces(STICKERS)[name]}" for name in "UDFBLR"),
+        "\n".join(f"{name} {face}" for name, face in faces(STICKERS).items()),
+        ", ".join(f"{name.lower()}={face}" for name, face in faces(CUBE2).items()),
+        "".join(
+            f"{name} face\n{face[:3]}\n{face[3:6]}\n{face[6:]}\n" for name, face in zip(SIDES, FACE_TEXTS, strict=True)
+        ),
+        json.dumps(faces(recolour(STICKERS, WORDS)), sort_keys=True, indent=1),
         reid(STICKERS),
         reid(STICKERS).lower().replace(" ", ","),
         reid(STICKERS).replace(" ", ""),
@@ -96,6 +106,7 @@ def test_stickers_as_people_write_them(text):
         list(np.array(NUMBERS).reshape(6, 9)),
         np.array(list(CUBE2), "S1"),
         STICKERS.encode(),
+        {"id": 7} | dict(sorted(faces(NUMBERS).items())),
     ],
 )
 def test_lists_and_arrays(source):
@@ -216,13 +227,36 @@ def test_refusals(source, options, code):
     assert refusal(source, **options).code == code
 
 
-@pytest.mark.parametrize("separator", ["", " ", ",", "-", "."])
+@pytest.mark.parametrize("separator", ["", "-", "."])
 @pytest.mark.parametrize("case", [str.upper, str.lower])
 def test_22_bare_letters_are_never_moves_unless_asked(separator, case):
     text = case(separator.join("RUF" * 7 + "R"))
     error = refusal(text)
     assert error.code == "length" and "--format moves" in error.message
     assert read_cube(text, format="moves").puzzle == read_cube(text[:-1]).puzzle == "3x3"
+
+
+def test_spaced_letters_are_quarter_turns_unless_they_look_like_stickers():
+    turns = "F R U B L D R F U L B R D F L U R B D R F U R L F"
+    assert same(turns, turns) and same(turns.split(), turns) and same(turns[2:], turns[2:])
+    for stickers in CUBE2[1:], CUBE2 + "U", CUBE2[2:], STICKERS[3:], STICKERS[9:], letters("R2 L2 U2 D2 F2 B2")[1:]:
+        assert refusal(" ".join(stickers)).code == "length"
+
+
+def test_a_face_with_a_sticker_too_few_is_named():
+    short = [*FACE_TEXTS[:2], FACE_TEXTS[2][:4] + FACE_TEXTS[2][5:], *FACE_TEXTS[3:]]
+    assert "the F face has 8" in refusal(" ".join(short)).message
+    assert "the F face has one too few" in refusal("".join(short)).message
+    assert "the F face has one too many" in refusal(STICKERS[:22] + "D" + STICKERS[22:]).message
+    assert "the F face has 8, the B face has 10" in refusal("\n".join(short) + "F").message
+    labelled = [f"{name}: {face}" for name, face in zip("BLDFRU", short[::-1], strict=True)]
+    assert "the F face has 8" in refusal("\n".join(labelled)).message
+    assert "B is named 0 times" in refusal("\n".join(labelled[1:])).message
+
+
+def test_conjugates_are_no_labels_and_a_cube_is_no_title():
+    assert same("[U: [R: [F: [D: [L: [B: R2 F2]]]]]]", "U R F D L B R2 F2 B' L' D' F' R' U'")
+    assert refusal("".join(DIGITS) + "\n" + net(STICKERS)).code == "length"
 
 
 def test_a_stray_letter_that_is_a_move_is_still_a_misread_sticker():

@@ -1,4 +1,4 @@
-"""CSV and TSV, with their header anywhere near the top: spreadsheets, csTimer's CSV and the WCA's scrambles.
+"""CSV and TSV, with their header anywhere near the top: spreadsheets, the timers' CSV and the WCA's scrambles.
 
 A quote may open a cell that runs over several lines, or be the first character of a comment that nobody escaped.
 Taking the second for the first would swallow the rows below, so a cell runs on only if that gives a sound row.
@@ -7,6 +7,7 @@ Taking the second for the first would swallow the rows below, so a cell runs on 
 import csv
 import re
 from collections.abc import Callable, Iterator
+from itertools import count
 
 from ...errors import InputError
 from .lines import LONGEST, Lines, is_blank
@@ -18,6 +19,9 @@ TALLEST = 1000  # lines in one row
 # csTimer quotes only a comment with a semicolon or a line break. A line with its date in place has neither.
 _TIMER_HEADER = "no.;time;comment;scramble;date"
 _TIMER_ROW = re.compile(r'\d+;[^;]*;[^;]*;[^;"]*;\d+[-/.]\d+[-/.]\d+[^"]*')
+# Twisty Timer's export has no header, and these columns.
+_HEADLESS = ["time", "scramble", "date", "penalty"]
+_TIME, _DATE = re.compile(r"\s*(?:[\d:]+[.,:]\d+\+?|DNF|--)\s*"), re.compile(r"\d{4}|\d[-/.]\d+[-/.]\d")
 
 csv.field_size_limit(LONGEST)
 
@@ -42,8 +46,30 @@ def read_delimited(lines: Lines, head: list[str], reading: Reading, notify: Call
                 notify(f"Reading the column {found[0]!r}, not {found[1]!r}. --column chooses another.")
             lines.drop(at + 1)
             columns = _distinct(names)
+            separator = _of_the_rows(head[at + 1 :], separator, len(names))
             records = _records(lines, separator, len(names), plain(text).startswith(_TIMER_HEADER))
             return Source(_rows(records, names, columns, found[0], reading), columns)
+    return None
+
+
+def _of_the_rows(below: list[str], separator: str, width: int) -> str:
+    """Return the separator of the rows. Twisty Timer's backup has commas in its header, and semicolons below."""
+    first = next((text for text in below if not is_blank(text)), "")
+    fitting = (each for each in SEPARATORS if f'"{each}"' in first and len(split(first, each)) >= width - 1 > 0)
+    return separator if f'"{separator}"' in first or len(split(first, separator)) == width else next(fitting, separator)
+
+
+def read_headless(lines: Lines, filled: list[str], reading: Reading) -> Source | None:
+    """Return the rows of a timer's export that has no header, if `filled` starts as one does, below any title."""
+    for separator in SEPARATORS if reading.column in (None, "scramble") else "":
+        first = next((text for text in filled if len(split(text, separator)) > 2), "")
+        cells = split(first, separator)
+        timed = cells and _TIME.fullmatch(cells[0]) and reading.is_cube(cells[1]) and _DATE.search(cells[2])
+        if timed and not any(map(reading.is_cube, filled[: filled.index(first) + 1])):
+            lines.drop(next(index for index in count() if lines.peek(index) == first))
+            return Source(
+                _rows(_records(lines, separator, 3, False), _HEADLESS, _HEADLESS, "scramble", reading), _HEADLESS
+            )
     return None
 
 

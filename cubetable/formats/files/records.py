@@ -8,12 +8,15 @@ from math import isinf
 from typing import Any
 
 from ...errors import InputError
+from ..labels import by_face
+from ..lists import SeveralCubes
+from .events import timer_puzzle
 from .lines import LONGEST, Lines, is_blank, too_large
-from .rows import CUBE, Reading, Row, Source, puzzle_name, puzzle_of, rows_of
+from .rows import CUBE, Reading, Row, Source, event_rows, plain, puzzle_name, rows_of
 
 # The start of an export, of an array of objects, or of any JSON that is laid out over several lines.
-DOCUMENT = re.compile(r'\s*(\{\s*"(session\d+"\s*:\s*"?\[|properties"\s*:.*"session\d+")|\[\s*\{|[\[{]\s*$)')
-
+_DOCUMENT = re.compile(r'\s*(\{\s*"(session\d+"\s*:\s*"?\[|properties"\s*:.*"session\d+")|\[\s*\{|[\[{]\s*$)')
+_SCRAMBLE = re.compile(r"[URFDLB]['’2],? ?[URFDLB]|cubing|twizzle")
 _SESSION = re.compile(r"session(\d+)")
 _TIMER_COLUMNS = ("session", "solve", "time_ms", "penalty_ms", "scramble", "comment", "date")
 
@@ -57,6 +60,8 @@ def _rows(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Row]
         if names:
             name = next((name for name in names if record[name] is not None), names[0])
             yield from rows_of(number, record, name, event)
+        elif reading.column is None and len(by_face(record)) >= 5:
+            yield Row(number, by_face(record), record)
         else:
             yield Row(number, reading.no_column(list(record), "key"), record)
 
@@ -80,8 +85,30 @@ def read_document(lines: Lines, reading: Reading) -> Source:
 
 def _is_symbols(items: list[Any]) -> bool:
     """Tell whether these are the stickers, or the faces, of a cube that may have been misread."""
-    sizes = {len(item) if isinstance(item, list) or str(item).isalpha() else len(str(item)) == 1 for item in items}
-    return (len(items) > 20 and sizes == {1}) or (len(items) == 6 and sizes in ({4}, {9}))
+    sizes = [len(item) if isinstance(item, list) or str(item).isalpha() else len(str(item)) == 1 for item in items]
+    return (len(items) > 20 and set(sizes) == {1}) or (len(items) == 6 and max(map(sizes.count, (4, 9))) >= 5)
+
+
+def is_document(filled: list[str], whole: bool, reading: Reading) -> bool:
+    """Tell whether a file that starts with these lines, which may be the `whole` of it, is one JSON value."""
+    if _DOCUMENT.match(filled[0]):
+        return True
+    if not re.match(r'\s*(\[\s*["\[]|\{\s*")', filled[0]):
+        return False
+    if isinstance(first := _parse(filled[0].rstrip(", ")), InputError):  # it runs on, unless it is torn
+        return not isinstance(_parse("\n".join(filled)), InputError) if whole else filled[0].rstrip().endswith('",')
+    # A list on one line is the pieces of a cube, unless its items are cubes by themselves.
+    if not whole or len(filled) > 1 or not isinstance(first, list) or reading.is_cube(filled[0]):
+        return False
+    try:
+        reading.cube(Row(1, first, {}))
+    except InputError as error:
+        if isinstance(error, SeveralCubes):
+            return True
+    return any(
+        _SCRAMBLE.search(text := json.dumps(item, ensure_ascii=False)) or reading.is_stickers(text)
+        for item in first[:10]
+    )
 
 
 def _opened(value: Any, kind: type, what: str) -> Any:
@@ -100,15 +127,15 @@ def _export(document: dict[str, Any]) -> Source:
         if match := _SESSION.fullmatch(key):
             own = _opened(settings.get(match[1]), dict, key)
             kind = _opened(own.get("opt"), dict, key).get("scrType") or own.get("scr") or "333"
-            sessions.append((own.get("name", match[1]), puzzle_of(str(kind)), _opened(solves, list, key)))
+            sessions.append((own.get("name", match[1]), plain(str(kind)), _opened(solves, list, key)))
 
     def rows() -> Iterator[Row]:
-        solves = ((name, puzzle, *each) for name, puzzle, solves in sessions for each in enumerate(solves, 1))
-        for line, (name, puzzle, number, solve) in enumerate(solves, 1):
+        solves = ((name, kind, *each) for name, kind, solves in sessions for each in enumerate(solves, 1))
+        for line, (name, kind, number, solve) in enumerate(solves, 1):
             cells = {"session": name, "solve": number}
             match solve:
                 case [[penalty, time, *_], str(scramble), *rest]:
                     cells |= zip(_TIMER_COLUMNS[2:], (time, penalty, scramble, *rest), strict=False)
-            yield next(rows_of(line, cells, "scramble", None))._replace(puzzle=puzzle)
+            yield from event_rows(line, cells, "scramble", kind, timer_puzzle(kind))
 
     return Source(rows(), _TIMER_COLUMNS, sum(len(solves) for *_, solves in sessions))

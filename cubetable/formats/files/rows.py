@@ -4,21 +4,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...cube.state import Cube
+from ...cube.state import PUZZLES, Cube
 from ...errors import CubetableError, InputError
 from ..reading import read_cube
+from ..text import quote
+from .events import SEVERAL, puzzle_named
 
 # What a cube's column or key may be called. Where there are several, the earliest here is read.
 CUBE_NAMES = ("scramble", "facelets", "state", "cube")
 # The column of the cube itself, in a file that has no header.
 CUBE = "cube"
 
-_OURS = {
-    "3x3": re.compile(r"333.*|3x3(x3)?|pll|oll|ll|zbll"),
-    "2x2": re.compile(r"222.*|2x2(x2)?"),
-    "binary2x2": re.compile("binary2x2"),
-}
-_OTHERS = re.compile(r"([4-7])x?\1(x?\1)?(bf)?|(pyra|skewb|mega|minx|clock|sq).*")
+_PUZZLE_NAMES = ("eventid", "puzzle", "puzzletype", "puzzlename", "event", "eventname")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -27,6 +24,7 @@ class Row(NamedTuple):
     cube: Any  # anything that `read_cube` takes, or the InputError of a row that holds no cube
     cells: dict[str, Any]
     puzzle: str | None = None  # where the file says which: one of ours, or the file's name for another
+    notice: str | None = None
 
 
 class Source(NamedTuple):
@@ -47,6 +45,8 @@ class Reading(NamedTuple):
     def cube(self, row: Row, notify: Callable[[str], None] | None = None) -> Cube:
         if isinstance(row.cube, InputError):
             raise row.cube
+        if row.notice and notify and not self.puzzle:
+            notify(row.notice)
         if isinstance(row.cube, str) and not row.cube.isascii() and _UNDECODED.search(row.cube):
             raise InputError(
                 "syntax",
@@ -66,7 +66,7 @@ class Reading(NamedTuple):
         return self.format != "moves" and self._replace(format=self.format or "stickers").is_cube(text)
 
     def skips(self, row: Row) -> bool:
-        return row.puzzle is not None and row.puzzle not in ([self.puzzle] if self.puzzle else _OURS)
+        return row.puzzle is not None and row.puzzle not in ([self.puzzle] if self.puzzle else PUZZLES)
 
     def cube_names(self, names: Sequence[str]) -> list[str]:
         """Return those of these names that could be the cube's, the likeliest first."""
@@ -88,25 +88,27 @@ def plain(name: str) -> str:
     return name.strip().casefold()
 
 
-def puzzle_of(event: str) -> str | None:
-    """Return the puzzle of a WCA event or a csTimer scramble type."""
-    event = plain(event)
-    return next((puzzle for puzzle, events in _OURS.items() if events.fullmatch(event)), event or None)
-
-
 def rows_of(line: int, cells: dict[str, Any], name: str, puzzle_name: str | None) -> Iterator[Row]:
+    """Yield the cubes of a record, whose puzzle is told by the cell `puzzle_name`."""
+    if not puzzle_name or cells.get(puzzle_name) is None:
+        return event_rows(line, cells, name, "", None)
+    event = plain(str(cells[puzzle_name]))
+    # Every event id is a puzzle's. A column that is merely called "puzzle" may hold anything, such as a quiz's numbers.
+    puzzle = puzzle_named(event) or (event if plain(puzzle_name).endswith("id") else None) or None
+    rows = event_rows(line, cells, name, event, puzzle)
+    if puzzle or not any(map(str.isalpha, event)):
+        return rows
+    notice = f"the {puzzle_name} {quote(event)} names no known puzzle, so moves are read as a 3x3's"
+    return (row._replace(notice=notice) for row in rows)
+
+
+def event_rows(line: int, cells: dict[str, Any], name: str, event: str, puzzle: str | None) -> Iterator[Row]:
     """Yield the cubes of a record: one, or several for a multi-blind attempt."""
-    cube, event, puzzle = cells.get(name), "", None
-    if puzzle_name and cells.get(puzzle_name) is not None:
-        event = plain(str(cells[puzzle_name]))
-        puzzle = puzzle_of(event)
-        # A column that is merely called "puzzle" may hold anything, such as the numbers of a quiz.
-        if plain(puzzle_name) == "puzzle" and puzzle not in _OURS and not _OTHERS.fullmatch(event):
-            puzzle = None
+    cube = cells.get(name)
     if cube is None or (isinstance(cube, str) and not cube.strip()):
         yield Row(line, InputError("syntax", f"there is no cube under {name!r}: fill it in"), cells, puzzle)
-    elif event.startswith("333mb") and isinstance(cube, str):
-        for part in filter(None, map(str.strip, re.split(r"[|\n]", cube))):
+    elif event and SEVERAL.search(event) and isinstance(cube, str):
+        for part in filter(None, map(str.strip, re.split(r"[|\n]|\\n", cube))):
             yield Row(line, part, cells | {name: part}, puzzle)
     else:
         yield Row(line, cube, cells, puzzle)
@@ -115,4 +117,4 @@ def rows_of(line: int, cells: dict[str, Any], name: str, puzzle_name: str | None
 def puzzle_name(names: Sequence[str]) -> str | None:
     """Return the column or key that says which puzzle a row is for."""
     spelt = {re.sub("[ _-]", "", plain(name)): name for name in names}
-    return spelt.get("eventid") or spelt.get("puzzle")
+    return next((spelt[name] for name in _PUZZLE_NAMES if name in spelt), None)

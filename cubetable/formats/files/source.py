@@ -1,13 +1,14 @@
 """Telling the kind of a file of cubes from its first lines. Its name plays no part."""
 
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import BinaryIO
 
 from ...errors import InputError
-from .delimited import SEPARATORS, read_delimited, split
+from .delimited import SEPARATORS, read_delimited, read_headless, split
 from .lines import Lines, is_blank
-from .records import DOCUMENT, read_document, read_json_lines
+from .records import is_document, read_document, read_json_lines
 from .rows import Reading, Source
 from .streams import CHUNK, rewindable
 from .text import may_be_piece, read_text
@@ -34,11 +35,11 @@ def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Ca
     if sum("\0" in text for text in head) * 2 > len(head) or start.startswith((b"PK\3\4", b"\x1f\x8b")):
         message = "this file is not text: unpack it, or save it as CSV. If it is UTF-16, pass --encoding utf-16"
         raise InputError("syntax", message)
-    if filled and DOCUMENT.match(filled[0]):
+    if filled and is_document(filled, whole and lines.ended, reading):
         return read_document(lines, reading)
-    if any(map(_is_object, filled[:2])) and not reading.is_cube(filled[0]):
+    if any(map(_is_object, filled[:2])) and (_is_object(filled[0]) or not reading.is_cube(filled[0])):
         return read_json_lines(lines, filled, whole and lines.ended, reading)
-    if source := read_delimited(lines, head, reading, notify):
+    if source := read_delimited(lines, head, reading, notify) or read_headless(lines, filled, reading):
         return source
     if filled and (reading.column is not None or _is_table(filled, reading)):
         raise reading.no_column(_widest(filled), "column")
@@ -58,7 +59,8 @@ def _head(lines: Lines, reading: Reading) -> list[str]:
 
 
 def _is_object(text: str) -> bool:
-    return text.lstrip().startswith("{")
+    """Tell whether a line is meant as a JSON object, and not as moves or stickers in braces."""
+    return re.match(r"""\s*\{\s*(["'][^"']*["']?\s*(:|$)|\w+\s*:|\}|$)""", text) is not None
 
 
 def _is_table(filled: list[str], reading: Reading) -> bool:
