@@ -1,9 +1,11 @@
 """For the store's tests: tables of made-up bytes, and a web server that fails on cue."""
 
+import gzip
 import json
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -103,7 +105,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         server = self.server
-        path, _, query = self.path.partition("?")
+        server.logins.append(self.headers["Authorization"])
+        _, _, path, query, _ = urlsplit(self.path)  # as a proxy, it gets a whole address
+        if path.startswith("/away/"):
+            return self.reply(302, {"Location": server.away + path.removeprefix("/away")})
         if path.startswith("/moved/"):
             return self.reply(302, {"Location": self.path.removeprefix("/moved")})
         file = server.root / path.lstrip("/")
@@ -118,10 +123,11 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(fault)
         if fault == "silence":
             return server.closing.wait()
-        status, headers = 200, {}
+        status, headers = 200, {"Content-Encoding": server.encoding} if server.encoding else {}
+        body = gzip.compress(body, mtime=0) if server.encoding == "gzip" else body
         if wanted and server.honours_ranges:
             start = int(wanted.removeprefix("bytes=").rstrip("-"))
-            status, headers = 206, {"Content-Range": f"bytes {start}-{len(body) - 1}/{len(body)}"}
+            status, headers = 206, headers | {"Content-Range": f"bytes {start}-{len(body) - 1}/{len(body)}"}
             body = body[start:]
         if fault not in ("quiet cut", "endless"):
             headers["Content-Length"] = len(body)
@@ -146,6 +152,7 @@ def serving(root):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.root, server.faults, server.ranges, server.honours_ranges = root, [], [], True
         server.suffix, server.query, server.closing = ".zst", "", threading.Event()
+        server.logins, server.away, server.encoding = [], "", None
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.handle_error = lambda *_: None  # a client that hangs up
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()

@@ -12,7 +12,7 @@ from . import manifest
 from .manifest import MANIFEST, Part
 from .metadata import CorruptTable, TooNew
 from .resources import bar, require_room
-from .sources import Server, Unavailable, source_at
+from .sources import Server, Unavailable, source_at, without_login
 from .spec import Spec
 from .table import BLOCK, Progress
 from .workspace import clear, downloads
@@ -50,19 +50,19 @@ class Release:
     """The packed tables at an address or in a folder."""
 
     def __init__(self, address: str) -> None:
-        self._address = address
+        self.address = without_login(address)
         self._source = source_at(address)
         with self._explaining("the list of tables"):
             self.offered = manifest.decode(self._source.manifest())
 
     @contextmanager
     def _explaining(self, what: str) -> Iterator[None]:
-        failed = f"cannot fetch {what} from {self._address}"
+        failed = f"cannot fetch {what} from {self.address}"
         try:
             yield
         except Unavailable as error:
             cure = "Check that --from names what `cubetable pack` wrote, and run this again to resume"
-            raise TableError("fetch-failed", f"{failed}: {error}. {cure}") from None
+            raise TableError("fetch-failed", f"{failed}: {without_login(str(error))}. {cure}") from None
         except CorruptTable as error:
             cure = "Nothing of it was kept. Fetch it from elsewhere, or use `cubetable build`"
             raise TableError("table-damaged", f"{failed}: {error}. {cure}") from None

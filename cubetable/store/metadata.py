@@ -101,6 +101,10 @@ def check_attributes(spec: Spec, attributes: Attributes) -> None:
             raise CorruptTable(f"it has no hash for the array {name}")
 
 
+def _is_named(value: Any, name: str, configuration: dict[str, str]) -> bool:
+    return value in ({"name": name}, *({"name": name, "configuration": each} for each in ({}, configuration)))
+
+
 def check_metadata(file: str, text: bytes, array: Array | None) -> None:
     """Check that zarr would read what we map from this group or array. Meaning is compared, since spelling varies."""
     expected: dict[str, Any] = {"zarr_format": 3, "node_type": "array" if array else "group"}
@@ -111,11 +115,13 @@ def check_metadata(file: str, text: bytes, array: Array | None) -> None:
             "data_type": "uint8",
             "fill_value": 0,
             "chunk_grid": {"name": "regular", "configuration": {"chunk_shape": list(chunk_shape(array))}},
-            "chunk_key_encoding": {"name": "default", "configuration": {"separator": "/"}},
         }
-        # Single bytes have no order, but zarr may name one.
-        if document.get("codecs") != [{"name": "bytes", "configuration": {"endian": "little"}}]:
-            expected["codecs"] = [{"name": "bytes"}]
+        # What has a default may be left out. Single bytes have no order, but zarr may name one.
+        if not _is_named(document.get("chunk_key_encoding"), "default", {"separator": "/"}):
+            raise CorruptTable(f"{file} has the wrong chunk_key_encoding")
+        codecs = document.get("codecs")
+        if not (isinstance(codecs, list) and len(codecs) == 1 and _is_named(codecs[0], "bytes", {"endian": "little"})):
+            raise CorruptTable(f"{file} has the wrong codecs")
     for key, value in expected.items():
         if document.get(key) != value:
             raise CorruptTable(f"{file} has the wrong {key}")

@@ -104,9 +104,11 @@ def fetch_tables(
     offer = f"It offers {', '.join(sorted(release.offered)) or 'nothing'}"
     specs = specs or with_companions([name for name in standard_names() if name in release.offered])
     if not specs:
-        raise TableError("table-missing", f"{address} has none of the standard tables, so name what you want. {offer}")
+        raise TableError(
+            "table-missing", f"{release.address} has none of the standard tables, so name what you want. {offer}"
+        )
     for spec in specs:
         if spec.name not in release.offered and (force or not is_sound(folder, spec)):
-            raise TableError("table-missing", f"{address} does not have {spec.name}. {offer}")
+            raise TableError("table-missing", f"{release.address} does not have {spec.name}. {offer}")
     for spec in specs:
         yield spec.name, spec.name in release.offered and release.fetch(folder, spec, force, notify)

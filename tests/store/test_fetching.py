@@ -1,3 +1,4 @@
+import base64
 import errno
 import hashlib
 import os
@@ -66,6 +67,42 @@ def test_an_address_keeps_its_query(folder, server):
     server.query = "token=abc"
     fetch(folder, f"{server.url}/?token=abc", NEAR)
     assert arrived(folder)
+
+
+def test_a_login_goes_to_its_own_host_alone_and_is_never_shown(folder, release, server):
+    address = server.url.replace("//", "//ann:s3cr%2Ft%C3%A9@")
+    with serving(release) as other:
+        server.away = other.url
+        fetch(folder, f"{address}/moved/away", NEAR)
+    assert set(server.logins) == {"Basic " + base64.b64encode("ann:s3cr/té".encode()).decode()}
+    assert set(other.logins) == {None} and arrived(folder)
+    assert "s3cr" not in failure(folder, f"{address}/nothing", PATTERN) + failure(folder, address, CUBE2)
+    for wrong in address.replace("%2F", "/"), address.replace("http", "ftp"):
+        with pytest.raises(InputError) as caught:
+            fetch(folder, wrong)
+        assert "s3cr" not in caught.value.message
+
+
+def test_the_proxy_is_chosen_for_each_address(folder, release, server, monkeypatch):
+    with serving(release) as proxy:
+        monkeypatch.setattr(sources, "getproxies", lambda: {"http": proxy.url})
+        monkeypatch.setattr(sources, "proxy_bypass", lambda host: False)
+        # Only 127.0.0.1 is exempt, so this address goes to the proxy, which answers for it.
+        server.away, proxy.away = proxy.url.replace("127.0.0.1", "127.0.0.2"), server.url
+        fetch(folder, f"{server.url}/away/away", NEAR)
+    assert arrived(folder) and len(server.logins) == 2 * len(proxy.logins) == 4
+
+
+def test_endless_redirects(folder, server):
+    server.away = f"{server.url}/away"
+    assert "redirects" in failure(folder, server.away)
+
+
+@pytest.mark.parametrize("suffix", [".json", ".zst"])
+def test_files_served_gzipped_even_when_cut(folder, server, suffix):
+    server.encoding, server.suffix, server.faults = "gzip", suffix, ["cut"]
+    fetch(folder, server.url, NEAR)
+    assert arrived(folder) and not server.faults
 
 
 def test_only_what_is_lacking_or_damaged_is_fetched_unless_forced(folder, server):

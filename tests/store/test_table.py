@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 import psutil
@@ -27,6 +28,7 @@ from stores import (
     shrink,
 )
 
+from cubetable.errors import TableError
 from cubetable.store import verified_stamps
 from cubetable.store.table import Table
 from cubetable.tables.manage import remove_table
@@ -152,6 +154,16 @@ def test_damage_is_refused_and_can_be_mended(folder, group, kind):
     assert not is_sound(folder, PATTERN)
     put(folder, PATTERN, seed=1)
     assert holds(open_table(folder, PATTERN), 1)
+
+
+@pytest.mark.parametrize("configuration", [None, {}, {"separator": "."}])
+def test_what_zarr_has_a_default_for_may_be_left_out(folder, group, configuration):
+    with editing(group / "codes/zarr.json") as document:
+        document["chunk_key_encoding"] = {"name": "default", "configuration": configuration}
+        if configuration is None:
+            del document["chunk_key_encoding"]["configuration"]
+    with pytest.raises(TableError, match="chunk_key_encoding") if configuration else nullcontext():
+        assert holds(open_table(folder, PATTERN), 0)
 
 
 @posix
