@@ -106,7 +106,9 @@ def _naming(word: Callable[[str], str]) -> Iterator[None]:
 
 
 def _threads(threads: int | None) -> int:
-    return Request(threads=usable_cores() if threads is None else threads).checked().threads
+    """Check the number. Far more threads than cores only wait for each other, and so overrun a time limit."""
+    cores = usable_cores()
+    return min(Request(threads=cores if threads is None else threads).checked().threads, 4 * cores)
 
 
 class Solver:
@@ -200,7 +202,15 @@ class Solver:
                 raise usage("solve_bottoms tries every bottom: drop --bottom, or call solve")
             read = read_cube(cube, puzzle=options.get("puzzle"), format=options.get("format"), notify=self._notify)
         each: Any = options | {"timeout": asked.timeout and asked.timeout / len(FACES)}
-        return [self.solve(read, **each | {"bottom": face}) for face in FACES]
+        answers: list[Answer] = []
+        try:
+            answers.extend(self.solve(read, **each | {"bottom": face}) for face in FACES)
+        except KeyboardInterrupt:
+            if on_improve := options.get("on_improve"):
+                for answer in answers:  # with their whole lists
+                    on_improve(answer)
+            raise
+        return answers
 
     def distance(self, cube: object, **options: Unpack[_Solve]) -> int | None:
         """Find the length of a shortest solution, or None if there is none within `max_depth`, or at all.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ..cube.geometry import FACES
 from ..cube.metrics import METRICS
 from ..cube.state import PUZZLES, Cube
 from ..errors import CubetableError, usage
@@ -98,7 +99,8 @@ def describe_bottoms(answers: list[Answer], request: Request, cube: Cube) -> str
     """Give each bottom a line: its face, its colour, and what `describe` says."""
     from ..query.task import colour_of
 
+    symbols: dict[str | None, str] = dict(zip(FACES, cube.colours, strict=True))
     return "\n".join(
-        f"{answer.bottom} {colour_of(symbol):<7} {describe_in_a_line(answer, request)}"
-        for answer, symbol in zip(answers, cube.colours, strict=True)
+        f"{answer.bottom} {colour_of(symbols[answer.bottom]):<7} {describe_in_a_line(answer, request)}"
+        for answer in answers
     )

@@ -98,8 +98,12 @@ def query_command(words: tuple[str, ...], file: str | None, as_json: bool, show:
 def _query_one(
     text: str, solver: CommandSolver, request: Request, as_json: bool, show: bool, keywords: dict[str, Any]
 ) -> int:
-    def emit(answer: Answer) -> None:
-        click.echo(json.dumps(answer.as_dict()) if as_json else describe(answer, request))
+    def emit(answers: list[Answer]) -> None:
+        if request.every_bottom and not as_json and all(each.bottom for each in answers):
+            click.echo(describe_bottoms(answers, request, cube))
+        else:
+            for each in answers:
+                click.echo(json.dumps(each.as_dict()) if as_json else describe(each, request))
 
     progress = None
     try:
@@ -107,12 +111,10 @@ def _query_one(
         if (chosen := solver.planner.chosen) and chosen.puzzle != cube.puzzle:
             raise usage(f"--table {chosen.name} is no table for a {cube.puzzle}: drop it, or give --puzzle")
         with closing(SearchProgress(solver.planner, cube.puzzle, request)) as progress:
-            if request.every_bottom:
-                answers = solver.solve_bottoms(cube, on_progress=progress.progressed, **keywords)
-            else:
-                answers = [
-                    solver.solve(cube, on_improve=progress.improved, on_progress=progress.progressed, **keywords)
-                ]
+            keywords |= {"on_improve": progress.improved, "on_progress": progress.progressed}
+            answers = (
+                solver.solve_bottoms(cube, **keywords) if request.every_bottom else [solver.solve(cube, **keywords)]
+            )
     except InputError as error:
         if show:
             from .show import show_error
@@ -123,11 +125,7 @@ def _query_one(
         if known := progress and progress.best_so_far():
             emit(known)
         raise
-    if len(answers) > 1 and not as_json:
-        click.echo(describe_bottoms(answers, request, cube))
-    else:
-        for each in answers:
-            emit(each)
+    emit(answers)
     answer = min(answers, key=lambda each: (request.exit_status(each) == 1, each.length is None, each.length or 0))
     if show:
         from .show import show_solution

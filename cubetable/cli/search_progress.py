@@ -19,6 +19,7 @@ class SearchProgress:
         self._planner, self._puzzle, self._request = planner, puzzle, request
         self._metric = planner.metric(puzzle, request.metric)
         self._best: Answer | None = None
+        self._by_bottom: dict[str | None, Answer] = {}
         self._length: int | None = None
         self._started: float | None = None
         self._bar: Any = None
@@ -29,12 +30,17 @@ class SearchProgress:
             self._bar.close()
 
     def improved(self, answer: Answer) -> None:
-        self._best = answer
+        self._best = self._by_bottom[answer.bottom if self._request.every_bottom else None] = answer
 
-    def best_so_far(self) -> Answer | None:
-        if self._best or self._length is None:
-            return self._best
-        return Answer(self._puzzle, self._metric, None, None, self._length, optimal=False, solvable=True)
+    def best_so_far(self) -> list[Answer]:
+        """Return what is known: an answer, or one for each bottom that has been tried."""
+        if not self._best and self._length is not None:
+            return [Answer(self._puzzle, self._metric, None, None, self._length, optimal=False, solvable=True)]
+        if self._request.sort == "hand":
+            from ..solvers.hand_order import in_hand_order
+
+            return list(map(in_hand_order, self._by_bottom.values()))
+        return list(self._by_bottom.values())
 
     def progressed(self, length: int, share: float) -> None:
         self._length = length

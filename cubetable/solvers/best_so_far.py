@@ -25,14 +25,14 @@ class BestSoFar:
         length, most = cost(moves, self._metric), self._request.max_depth
         if (self.length is None or length < self.length) and (most is None or length <= most):
             self._best, self.length = (moves, start), length
-            self._improved()
+            self.announce()
 
     def prove(self, bound: int) -> None:
         if bound > self.bound:
             self.bound = bound
-            self._improved()
+            self.announce()
 
-    def _improved(self) -> None:
+    def announce(self) -> None:
         if self._best and self._request.on_improve:
             self._request.on_improve(self.answer())
 

@@ -9,7 +9,10 @@ import sys
 import pytest
 from processes import ENDLESS
 
+from cubetable.parallel import usable_cores
+from cubetable.solvers.deepening import Query
 from cubetable.solvers.plan import Planner
+from cubetable.solvers.steps.query import StepQuery
 from cubetable.store import resources
 from cubetable.tables.kinds import SPECS
 
@@ -134,6 +137,36 @@ def test_ctrl_c_prints_the_best_so_far_and_its_bound(tables):
     assert "depth 1" in shown
     assert 10 < answer["lower_bound"] < 20 <= answer["length"]
     assert not answer["optimal"]
+
+
+@pytest.mark.parametrize("options", [[], ["--step", "cross", "--sort", "hand"], ["--step", "cross", "--bottom", "all"]])
+def test_ctrl_c_prints_the_list_so_far(run, monkeypatch, options):
+    command = "query", "R2 L2 U2 D2 F2 B2", "--json", *options
+    shortest = json.loads(run(*command, "--all").stdout.splitlines()[0])
+    bottoms = []
+
+    def interrupting(search_length):
+        def search(self, length, *due):
+            bottoms.append(self._request.bottom)
+            if bottoms[-1] == "R" or (length > shortest["length"] and not bottoms[-1]):
+                raise KeyboardInterrupt
+            return search_length(self, length, *due)
+
+        return search
+
+    for query in Query, StepQuery:
+        monkeypatch.setattr(query, "_search_length", interrupting(query._search_length))
+    result = run(*command, "--plus", 0 if "all" in options else 2)
+    (kept,) = map(json.loads, result.stdout.splitlines())
+    assert (result.exit_code, kept["complete"]) == (130, "all" in options)
+    assert kept["solutions"] == shortest["solutions"] and len(kept["solutions"]) > 1
+
+
+def test_threads_far_past_the_cores_are_not_started(run, monkeypatch):
+    asked, answer = [], Planner.answer
+    monkeypatch.setattr(Planner, "answer", lambda *given: asked.append(given[2].threads) or answer(*given))
+    assert run("query", "R", "--threads", 1024).exit_code == 0
+    assert asked == [min(1024, 4 * usable_cores())]
 
 
 def test_ctrl_c_ends_a_build_and_leaves_no_table(tmp_path):

@@ -63,7 +63,7 @@ class Found:
             raise RuntimeError(f"a fault in cubetable: {' '.join(moves)} is shorter than its cube's bound")
         if (self.length is None or length < self.length) and (most is None or length <= most):
             self._best, self.length = _Row(length, " ".join(moves), attempt), length
-            self._improved()
+            self.announce()
 
     def add_to_list(self, moves: Spelling, length: int, attempt: Attempt) -> bool:
         """List the solution, or return False if the list is full. Only one past the cap shows that it is cut short."""
@@ -76,9 +76,9 @@ class Found:
     def prove(self, bound: int) -> None:
         if bound > self.bound:
             self.bound = bound
-            self._improved()
+            self.announce()
 
-    def _improved(self) -> None:
+    def announce(self) -> None:
         if self._best and self._request.on_improve:
             self._request.on_improve(self.answer())
 

@@ -83,6 +83,14 @@ class StepQuery:
         self._threads = SearchThreads(self._request.threads, self._deadline)
 
     def answer(self) -> Answer:
+        try:
+            return self._answer()
+        except KeyboardInterrupt:
+            if self._request.lists:  # a longer list is no improvement, so nobody has heard of it yet
+                self._found.announce()
+            raise
+
+    def _answer(self) -> Answer:
         request, found = self._request, self._found
         request.check_cancel()
         if not self._searches:
