@@ -11,7 +11,7 @@ from contextlib import contextmanager
 # Only so that a fault fails a test instead of hanging it.
 DEADLINE = 60
 SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
-# A cube of 20 moves with no symmetry: minutes of search with the tests' small tables.
+# A cube of 20 moves with far less symmetry: its proof outlasts any test that waits for it.
 ENDLESS = "F U' F2 D' B U R' F' L D' R' U' L U B' D2 R' F U2 D2"
 
 
