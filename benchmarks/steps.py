@@ -1,17 +1,17 @@
 """Time steps on one thread: first queries, searches with the tables open, arrays, and a race against nissy-classic.
 
-    python benchmarks/steps.py --tables DIR                       everything but the race
-    python benchmarks/steps.py --tables DIR --only race --nissy PATH --nissy-data DIR
+    python benchmarks/steps.py --tables DIR                       everything but the races
+    python benchmarks/steps.py --tables DIR --only race --only builds --nissy PATH --nissy-data DIR
 
-For the race, each of nissy's pruning tables is deleted from --nissy-data and made again. Its move tables stay, and are
-not timed, whereas ours are. Both solve the same cubes, and must agree on every length.
+For `builds`, each of nissy's pruning tables is deleted from --nissy-data and made again. Its move tables stay, and are
+not timed, whereas ours are. In `race` both solve the same cubes, and must agree on every length.
 """
 
 import os
 import re
 import subprocess
 import sys
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from random import Random
 from statistics import mean, median
@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import click
-from common import Peer, stickers_of
+from common import stickers_of
 
 import cubetable
 from cubetable.cube.goals import CORNERS, EDGES, SLOTS
@@ -94,7 +94,7 @@ def searches(solver: cubetable.Solver, count: int) -> None:
     report("xcross on six bottoms", solver.solve_bottoms, cubes, step="xcross")
     for step in "cross", "eocross", "xxcross":
         report(step, solver.solve, cubes, step=step)
-    crossed = [f"{each} {solver.solve(each, step='cross').solution}" for each in scrambles(count // 5)]
+    crossed = [f"{each} {solver.solve(each, step='cross').solution}" for each in scrambles(count // 10)]
     report("f2l from a solved cross", solver.solve, list(map(stickers_of, crossed)), step="f2l")
 
 
@@ -131,52 +131,70 @@ def nissy_build(nissy: Path, step: str, table: Path) -> float:
     return stamps[-1] - stamps[0]
 
 
-def race(solver: cubetable.Solver, count: int, nissy: Path, data: Path, builds: bool) -> None:
-    os.environ["NISSYDATA"] = str(data)
-    for step, moves, theirs, table in RACES:
-        if builds:
-            with TemporaryDirectory() as folder:
-                cubetable.build(projections("eoline").pop().name, tables=folder)  # so that no import is timed
-                names = [each.name for each in projections(step, moves)]
-                ours = seconds(cubetable.build, names, tables=folder, threads=1)
-            peer = nissy_build(nissy, theirs, data / "tables" / table)
-            print(f"making {step}: {ours:.3g} s against {peer:.3g} s, {peer / ours:.2f} times as fast", flush=True)
-        rival = Peer(f"{nissy} solve {theirs} -i", r"\((?P<length>\d+)\)\n", "{scramble}")
+def nissy_solve(nissy: Path, step: str, cubes: list[str]) -> tuple[list[int], float]:
+    """Give nissy all but the first cube at once, so that it never waits for us. The first has it load its tables."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen([nissy, "solve", step, "-i"], **pipes) as process:
+        lengths = (int(found[1]) for line in process.stdout if (found := re.search(r"\((\d+)\)$", line)))
+        print(cubes[0], file=process.stdin, flush=True)
+        first, start = next(lengths), perf_counter()
+        print(*cubes[1:], sep="\n", file=process.stdin, flush=True)
+        return [first, *islice(lengths, len(cubes) - 1)], perf_counter() - start
+
+
+def race(solver: cubetable.Solver, count: int, nissy: Path) -> None:
+    for step, moves, theirs, _ in RACES:
         # Short scrambles of the same cubes, so that neither spends its time on reading moves.
-        cubes = [inverse(solver.solve(each, fast=True).solution) for each in scrambles(count + 1, moves)]
-        our_times, their_times = [], []
-        for cube in cubes:
-            length, taken, _ = rival.solve(cube)
-            start = perf_counter()
-            assert solver.solve(cube, step=step, moves=moves).length == length, cube
-            our_times.append(perf_counter() - start)
-            their_times.append(taken)
-        ours, peer = 1000 * mean(our_times[1:]), 1000 * mean(their_times[1:])
+        cubes = [
+            inverse(solver.solve(each, moves=moves, fast=not moves).solution) for each in scrambles(count + 1, moves)
+        ]
+        solver.distances(cubes, step=step, moves=moves)  # to open the tables
+        lengths, peer = nissy_solve(nissy, theirs, cubes)
+        start = perf_counter()
+        answers = [solver.solve(cube, step=step, moves=moves) for cube in cubes[1:]]
+        ours, peer = 1000 * (perf_counter() - start) / count, 1000 * peer / count
+        assert [answer.length for answer in answers] == lengths[1:]
         print(f"solving {step}: {ours:.3g} ms against {peer:.3g} ms, {peer / ours:.1f} times as fast", flush=True)
+
+
+def race_builds(nissy: Path, data: Path, steps: tuple[str, ...]) -> None:
+    for step, moves, theirs, table in (each for each in RACES if not steps or each[0] in steps):
+        with TemporaryDirectory() as folder:
+            cubetable.build(projections("eoline").pop().name, tables=folder)  # so that no import is timed
+            ours = seconds(cubetable.build, [each.name for each in projections(step, moves)], tables=folder, threads=1)
+        peer = nissy_build(nissy, theirs, data / "tables" / table)
+        print(f"making {step}: {ours:.3g} s against {peer:.3g} s, {peer / ours:.2f} times as fast", flush=True)
 
 
 def inverse(moves: str) -> str:
     return " ".join(move[0] + {"": "'", "'": "", "2": "2"}[move[1:]] for move in reversed(moves.split()))
 
 
+MEASURES = ("first", "searches", "oll", "arrays", "sizes", "race", "builds")
+
+
 @click.command(help=__doc__)
 @click.option("--tables", type=click.Path(path_type=Path), required=True)
-@click.option("--only", type=click.Choice(["first", "searches", "oll", "arrays", "sizes", "race"]), multiple=True)
-@click.option("--count", default=200, help="Random cubes for each measure.")
+@click.option("--only", type=click.Choice(MEASURES), multiple=True)
+@click.option("--count", default=500, type=click.IntRange(5, 800), help="Random cubes for each measure.")
 @click.option("--nissy", type=click.Path(exists=True, path_type=Path), help="Its executable.")
-@click.option("--nissy-data", type=click.Path(path_type=Path), help="A folder for its tables.")
-@click.option("--builds/--no-builds", default=True, help="Whether the race includes making the tables.")
-def main(tables: Path, only: tuple[str, ...], count: int, nissy: Path | None, nissy_data: Path, builds: bool) -> None:
+@click.option("--nissy-data", type=click.Path(path_type=Path), default="nissy-data", help="A folder for its tables.")
+@click.option("--step", "steps", multiple=True, help="Race in making only this step's tables.")
+def main(
+    tables: Path, only: tuple[str, ...], count: int, nissy: Path | None, nissy_data: Path, steps: tuple[str, ...]
+) -> None:
     solver = cubetable.Solver(tables, threads=1)
+    os.environ["NISSYDATA"] = str(nissy_data)
     measures = {
         "first": first_queries,
         "searches": lambda: searches(solver, count),
         "oll": lambda: last_layers(solver),
         "arrays": lambda: arrays(solver),
         "sizes": sizes,
-        "race": lambda: nissy and race(solver, count, nissy, nissy_data, builds),
+        "race": lambda: nissy and race(solver, count, nissy),
+        "builds": lambda: nissy and race_builds(nissy, nissy_data, steps),
     }
-    for name in only or measures:
+    for name in only or MEASURES:
         measures[name]()
 
 

@@ -15,7 +15,7 @@ from ..solvers.plan import Planner
 from .decode import decode_indexes
 from .distances import cubes_of, distances_of_packed, search_rows
 from .encode import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
-from .steps import mend_drifted, small_cubes, step_distances
+from .steps import held_otherwise, mend_drifted, small_cubes, step_distances
 
 _BLOCK = 1 << 15  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
 
@@ -45,6 +45,11 @@ def distances(
         return np.array(distances_on(client, cubes_of(packed), planner, request), np.uint8)
 
     found = _measured(cubes := as_array(cubes), puzzle, format, measure)
+    if request.bottom is not None:
+        for face, rows in held_otherwise(cubes, request.bottom, puzzle=puzzle, format=format).items():
+            some = cubes[rows] if isinstance(cubes, np.ndarray) else [cubes[row] for row in rows]
+            on_face = request._replace(bottom=face)
+            found[rows] = distances(planner, some, puzzle=puzzle, format=format, request=on_face, client=client)
     if request.step is not None or request.mask is not None:
         mend_drifted(planner, cubes, found, request, puzzle=puzzle, format=format)
     return found

@@ -190,3 +190,22 @@ def test_an_array_has_the_distances_of_its_rows(solver, options):
     assert found.tolist() == [solver.distance(row, **options) for row in cubes]
     limit = int(np.median(found)) - 1
     assert (solver.distances(cubes, max_depth=limit, **options) == np.where(found > limit, 254, found)).all()
+
+
+def test_a_free_turn_is_only_of_the_top(small_solver):
+    solver, cubes = small_solver(1 << 12), ["R", "D", "U", "M U", "R L' F", "F R"]
+    assert solver.distances(cubes, metric="stm", auf=True).tolist() == [1, 1, 0, 1, 2, 2]
+    assert solver.distances(cubes, metric="stm", auf=True, bottom="all").tolist() == [0, 0, 0, 1, 1, 1]
+    answer = solver.solve("F R", auf=True, bottom="all")
+    assert answer.length == min(each.length for each in solver.solve_bottoms("F R", auf=True)) == 1
+
+
+@pytest.mark.parametrize(("puzzle", "step"), [("3x3", "cross"), ("2x2", "f2l")])
+def test_an_array_finds_a_colour_however_each_row_is_held(solver, puzzle, step):
+    texts = [f"F R U R' U2 R {rotation}" for rotation in ("", "x", "z2", "z y", "x")]
+    options = {"step": step, "bottom": "yellow", "puzzle": puzzle}
+    stickers = np.array([list(play(text)) for text in texts])[:, CORNERS if puzzle == "2x2" else slice(None)] // 9
+    expected = [solver.distance(texts[0], **options)] * len(texts)
+    assert [solver.distance(text, **options | {"bottom": "D"}) for text in texts] != expected
+    for cubes in texts, stickers, stickers[[1, 4]]:
+        assert solver.distances(cubes, **options).tolist() == expected[: len(cubes)]

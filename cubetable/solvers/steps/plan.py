@@ -82,8 +82,10 @@ class StepPlanner:
             raise usage(f"a binary 2x2 is solved whole, by U, R and F, so this {request.step_flag} cannot go with it")
         task = self.task(cube.puzzle, request)
         bottoms = None if request.bottom is None else bottom_faces(request.bottom, cube.colours)
-        if bottoms and cube.puzzle == "3x3" and task.whole and task.moves.alike_from_all_sides:
-            hold = holds(task, bottoms)[0]  # any other gives the same solutions in other letters
+        is_alike = bottoms and cube.puzzle == "3x3" and task.whole and task.moves.alike_from_all_sides
+        # Any other hold gives the same solutions in other letters, unless it puts another layer on top for free turns.
+        if bottoms and is_alike and (len(bottoms) == 1 or not request.auf):
+            hold = holds(task, bottoms)[0]
             held = cube._replace(stickers=permute(solved(3), hold.of(origins_of(cube.stickers), "3x3")[1]))
             return self._restated(held, request._replace(bottom=None), bottom=hold.bottom, rotation=hold.rotation)
         self._check(task, request)
