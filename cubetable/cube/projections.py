@@ -241,7 +241,7 @@ def _orientation(whole: Part) -> Part:
     return part(whole.kind, [label in marked for label in whole.labels])
 
 
-def _project(items: Iterable[_Item], moves: MoveSet) -> Projection:
+def _project(items: Iterable[_Item], moves: MoveSet, most: int = MAX_STATES) -> Projection:
     """Pack items into as few factors as will hold them."""
     by_part: dict[Part, list[tuple[int, ...]]] = {}
     for item in items:
@@ -253,7 +253,7 @@ def _project(items: Iterable[_Item], moves: MoveSet) -> Projection:
             factors.append(_orientation(whole))
         held: frozenset[tuple[int, ...]] = frozenset()
         for slots in filter(None, classes):
-            if held and most_states(_keeping(whole, held | {slots}, oriented), moves) > MAX_STATES:
+            if held and most_states(_keeping(whole, held | {slots}, oriented), moves) > most:
                 factors.append(_keeping(whole, held, oriented))
                 held = frozenset()
             held |= {slots}
@@ -292,6 +292,9 @@ def choose_views(goal: Goal, moves: MoveSet, most_entries: int = MAX_ENTRIES, ne
     # In a block's order, so that the same pieces make the same factors in every step.
     in_order = dict.fromkeys([*next(_blocks(items), []), *items])
     if _fits(whole := _project(in_order, moves), most_entries):
+        # Where one large factor's move table is most of the size, two small factors are far sooner made.
+        split = _project(in_order, moves, MAX_STATES // 10)
+        whole = split if _fits(split, most_entries) and 2 * split.size < whole.size else whole
         return (_standard_view(moves, whole.factors)._replace(is_whole=True),)
 
     views: list[View] = []

@@ -33,7 +33,11 @@ def _text(flag: str, value: object, example: str) -> str:
         raise usage(f"--{flag} takes a text such as {example!r}, not {value!r:.60}")
     if len(value) > MAX_TEXT:
         raise InputError("too-large", f"--{flag} has {len(value):,} characters, and the limit is {MAX_TEXT:,}")
-    return value
+    if value.isascii():
+        return value
+    from unicodedata import normalize
+
+    return normalize("NFKC", value)  # an editor makes one character of three dots, and some keyboards a wide comma
 
 
 def read_step(name: object) -> str:
@@ -46,9 +50,22 @@ def read_step(name: object) -> str:
     return step
 
 
+def _faces_of_net(text: str) -> list[str]:
+    """Give the faces of a picture such as `cubetable steps` draws, with L F R B side by side, or else nothing."""
+    lines = [line for each in text.splitlines() if (line := "".join(each.split()))]
+    size = len(lines) // 3
+    if size not in (2, 3) or list(map(len, lines)) != [size] * size + [4 * size] * size + [size] * size:
+        return []
+    left, front, right, back = (
+        "".join(line[at:][:size] for line in lines[size:-size]) for at in range(0, 4 * size, size)
+    )
+    return ["".join(lines[:size]), right, front, "".join(lines[-size:]), left, back]
+
+
 def read_mask(text: object) -> str:
     """Give a mask's 54 or 24 characters, with a dot for each blank."""
-    words = _text("mask", text, "....U.... ....R..R. and so on").split()
+    given = _text("mask", text, "....U.... ....R..R. and so on")
+    words = _faces_of_net(given) or given.split()
     mask = "".join(words)
     if len(mask) in (24, 54):
         return mask.translate(dict.fromkeys(map(ord, BLANKS), "."))

@@ -16,7 +16,8 @@ from plain_steps import COLOURS, ROTATIONS, cost, look, play
 import cubetable
 from cubetable.audit.projections import audit_projection
 from cubetable.cube.hands import effort
-from cubetable.cube.steps import STEPS
+from cubetable.cube.steps import STEPS, step_masks
+from cubetable.query.task import read_mask
 from cubetable.solvers.steps import plan
 from cubetable.store.metadata import CorruptTable
 from cubetable.store.table import open_table
@@ -166,6 +167,14 @@ def test_the_steps_are_listed_with_pictures(run):
     assert json.loads(run("steps", "--json").stdout)["steps"][0]["mask"] == CROSS.replace(" ", "")
 
 
+def test_a_mask_may_be_pasted_as_a_picture_or_from_an_editor(run):
+    pictures = {each.split(":")[0]: each.partition("\n")[2] for each in run("steps").stdout.split("\n\n")}
+    for name in "fb", "xcross", "eoline":
+        assert read_mask(pictures[name]) == step_masks(name)[0]
+    assert read_mask("ab\r\ncd\r\nefghijkl\r\nmnopqrst\r\n  uv\r\n  wx\r\n") == "abcdijqrghopuvwxefmnklst"
+    assert read_mask(CROSS.replace("...", "…")) == CROSS.replace(" ", "")
+
+
 def test_show_draws_rotations_and_slices(run):
     assert "rotation: z'" in run("query", "F R", "--step", "cross", "--bottom", "L", "--show").stdout
     assert "1: M" in run("query", "M'", "--moves", "M,U", "--show").stdout
@@ -221,7 +230,7 @@ def test_the_tables_used_longest_ago_make_room(tmp_path, monkeypatch):
         cubetable.Solver(tmp_path).solve("F", step="eo")
     assert set(built(tmp_path)) == {names[0], names[2]}
     with pytest.raises(cubetable.CubetableError, match="CUBETABLE_STEP_CACHE allows 5M"):
-        cubetable.Solver(tmp_path).solve("F", step="cross")
+        cubetable.Solver(tmp_path).solve("F", step="fb")
 
 
 def test_small_tables_are_tried_before_large_ones_are_built(tmp_path, monkeypatch, small_solver):
@@ -235,6 +244,14 @@ def test_small_tables_are_tried_before_large_ones_are_built(tmp_path, monkeypatc
     solver._planner.steps._trials = dict.fromkeys(solver._planner.steps._trials, 1e-9)
     assert solver.solve(SCRAMBLE, **options) == small_solver(1 << 21).solve(SCRAMBLE, step="eocross", all=True)
     assert max(spec_of(name).size for name in small) < max(spec_of(name).size for name in built(tmp_path))
+
+
+def test_a_short_timeout_waits_for_no_large_table(tmp_path, tables, monkeypatch):
+    monkeypatch.setattr(plan, "_TRIAL_SECONDS", 0.05)
+    monkeypatch.setattr(plan, "_TRIAL_ENTRIES", 1 << 8)
+    (tmp_path / "3x3-twophase.zarr").symlink_to(tables / "3x3-twophase.zarr")
+    assert cubetable.Solver(tmp_path).solve(SCRAMBLE, metric="stm", timeout=0.1).solution
+    assert max(spec_of(name).size for name in built(tmp_path) if name.startswith("step-")) < 1e6
 
 
 class Altered:

@@ -27,6 +27,9 @@ _ENGINES_KEPT = 16  # each holds up to two dozen files open
 _DEAR_BYTES = 30_000_000  # tables that take over a second or two to build
 _TRIAL_ENTRIES = 1 << 22
 _TRIAL_SECONDS = 1.0
+_HURRIED_TRIAL = (
+    30  # times as long, where the two-phase search has an answer and larger tables would only raise a bound
+)
 
 
 class _Planner(Protocol):
@@ -89,13 +92,14 @@ class StepPlanner:
             held = cube._replace(stickers=permute(solved(3), hold.of(origins_of(cube.stickers), "3x3")[1]))
             return self._restated(held, request._replace(bottom=None), bottom=hold.bottom, rotation=hold.rotation)
         self._check(task, request)
-        trial = self._trial(task, request)
-        query = StepQuery(cube, task, request, bottoms, self.engine, trial, self._twophase(task, request))
+        trial, twophase = self._trial(task, request), self._twophase(task, request)
+        patience = _HURRIED_TRIAL if twophase and task.whole else 1
+        query = StepQuery(cube, task, request, bottoms, self.engine, trial * patience, twophase)
         try:
             return query.answer()
         finally:
             if trial:
-                self._trials[task, request.auf] = max(0.0, trial - query.seconds)
+                self._trials[task, request.auf] = max(0.0, trial - query.seconds / patience)
 
     def _restated(self, cube: Cube, request: Request, **fields: Any) -> Answer:
         """Answer another request in place of the one made, and set these fields of every answer."""
