@@ -220,6 +220,21 @@ def test_only_a_projection_within_the_limits_has_a_name():
         assert not find_spec(f"step-htm-{name}")
 
 
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [
+        ("step-qtm-urrwm-ooo6oooooooo-oooroo", "773b12383684695270f70d96"),
+        ("step-htm-urf-00000000-opqrstuvh-oooossss", "33502c76a9b7cce6bd5a0a95"),
+        ("step-axial-urfdlb-000011110000", "8fe6368f212652180497a4fb"),
+        ("step-stm-urfdlbmesx-02468acegikm-0369cfil-near-6", "acac3b0adbdbb911664c0d51"),
+    ],
+)
+def test_a_name_always_means_the_same_bytes(tmp_path, name, digest):
+    """Another order of turns, or another hash, would make the tables that people have stored give wrong bounds."""
+    cubetable.build(name, tables=tmp_path)
+    assert zarr.open_group(tmp_path / f"{name}.zarr", mode="r").attrs["sha256"].startswith(digest)
+
+
 def test_the_tables_used_longest_ago_make_room(tmp_path, monkeypatch):
     monkeypatch.setenv("CUBETABLE_STEP_CACHE", "5M")  # two small tables
     names = []
