@@ -157,6 +157,15 @@ def race(solver: cubetable.Solver, count: int, nissy: Path) -> None:
         print(f"solving {step}: {ours:.3g} ms against {peer:.3g} ms, {peer / ours:.1f} times as fast", flush=True)
 
 
+def nissy_first(nissy: Path) -> None:
+    """From an empty folder nissy also makes its move tables, which all its steps share."""
+    with TemporaryDirectory() as folder:
+        query, variables = [nissy, "solve", "eofb", *scrambles(1)], os.environ | {"NISSYDATA": folder}
+        print(
+            f"nissy's first eo: {seconds(subprocess.run, query, check=True, capture_output=True, env=variables):.1f} s"
+        )
+
+
 def race_builds(nissy: Path, data: Path, steps: tuple[str, ...]) -> None:
     for step, moves, theirs, table in (each for each in RACES if not steps or each[0] in steps):
         with TemporaryDirectory() as folder:
@@ -170,7 +179,7 @@ def inverse(moves: str) -> str:
     return " ".join(move[0] + {"": "'", "'": "", "2": "2"}[move[1:]] for move in reversed(moves.split()))
 
 
-MEASURES = ("first", "searches", "oll", "arrays", "sizes", "race", "builds")
+MEASURES = ("first", "searches", "oll", "arrays", "sizes", "race", "builds", "nissy-first")
 
 
 @click.command(help=__doc__)
@@ -193,6 +202,7 @@ def main(
         "sizes": sizes,
         "race": lambda: nissy and race(solver, count, nissy),
         "builds": lambda: nissy and race_builds(nissy, nissy_data, steps),
+        "nissy-first": lambda: nissy and nissy_first(nissy),
     }
     for name in only or MEASURES:
         measures[name]()

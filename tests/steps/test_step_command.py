@@ -82,6 +82,13 @@ def test_the_usual_t_permutation_is_the_quickest(solver):
     )
 
 
+def test_by_hand_every_front_is_tried(solver):
+    options = {"step": "cross", "bottom": "D", "all": True, "sort": "hand"}
+    answer = solver.solve("B", **options)
+    assert (answer.solutions, answer.solution, answer.rotation) == (["R'", "L'", "F'", "B'"], "R'", "y")
+    assert solver.solve("U", **options).solutions == [""]
+
+
 def test_a_wrist_that_runs_out_must_regrip():
     assert effort(["R", "U", "R'", "U"] * 3) == 120
     assert effort(["R", "U", "R", "U"] * 3) >= 120 + 20

@@ -49,7 +49,7 @@ class Found:
         self._best: _Row | None = None
         self.length: int | None = None  # of the best solution
         self.bound = 0  # nothing shorter exists
-        self._listed: dict[tuple[str, Spelling], _Row] = {}
+        self._listed: dict[tuple[str | None, Spelling], _Row] = {}
         self.complete = False
 
     @property
@@ -67,7 +67,8 @@ class Found:
 
     def add_to_list(self, moves: Spelling, length: int, attempt: Attempt) -> bool:
         """List the solution, or return False if the list is full. Only one past the cap shows that it is cut short."""
-        if (key := (attempt.rotation, moves)) not in self._listed:
+        # A step that is done already is listed once, and not for each front.
+        if (key := (attempt.rotation if moves else attempt.bottom, moves)) not in self._listed:
             if len(self._listed) == self._request.max_solutions:
                 return False
             self._listed[key] = _Row(length, " ".join(moves), attempt)
