@@ -5,36 +5,22 @@ from ..cube.state import Cube, is_solved
 from ..query.answer import Answer
 from ..query.request import Request
 from .auf import Start
+from .bounds import Bounds
 
 
-class BestSoFar:
+class BestSoFar(Bounds):
     def __init__(self, cube: Cube, request: Request, metric: str) -> None:
-        self._cube, self._request, self._metric = cube, request, metric
+        super().__init__(request)
+        self._cube, self._metric = cube, metric
         self._best: tuple[Moves, Start] | None = None
-        self.length: int | None = None  # of the best solution
-        self.bound = 0  # nothing shorter exists
         self.listed: dict[Moves, Start] = {}
-        self.complete = False
-
-    @property
-    def proved(self) -> bool:
-        return self.length == self.bound
 
     def offer(self, moves: Moves, start: Start) -> None:
         """Keep the solution if it is the best yet, and within `max_depth`."""
-        length, most = cost(moves, self._metric), self._request.max_depth
-        if (self.length is None or length < self.length) and (most is None or length <= most):
+        length = cost(moves, self._metric)
+        if self.is_better(length):
             self._best, self.length = (moves, start), length
             self.announce()
-
-    def prove(self, bound: int) -> None:
-        if bound > self.bound:
-            self.bound = bound
-            self.announce()
-
-    def announce(self) -> None:
-        if self._best and self._request.on_improve:
-            self._request.on_improve(self.answer())
 
     def answer(self) -> Answer:
         request, found = self._request, dict([self._best] if self._best else [])

@@ -36,12 +36,7 @@ class Query:
         self._sure_length = SURE_LENGTH if cube.puzzle == "3x3" else inf
 
     def answer(self) -> Answer:
-        try:
-            return self._answer()
-        except KeyboardInterrupt:
-            if self._request.lists:  # a longer list is no improvement, so nobody has heard of it yet
-                self._found.announce()
-            raise
+        return self._found.watch(self._answer)
 
     def _answer(self) -> Answer:
         self._request.check_cancel()

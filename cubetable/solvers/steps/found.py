@@ -8,6 +8,7 @@ from ...cube.movesets import Spelling, play, runs
 from ...query.answer import Answer
 from ...query.request import Request
 from ...query.task import Task
+from ..bounds import Bounds
 from .starts import is_done
 
 
@@ -43,25 +44,18 @@ class _Row(NamedTuple):
     attempt: Attempt
 
 
-class Found:
+class Found(Bounds):
     def __init__(self, task: Task, request: Request, bottoms: str | None) -> None:
-        self._task, self._request, self._bottoms = task, request, bottoms
+        super().__init__(request)
+        self._task, self._bottoms = task, bottoms
         self._best: _Row | None = None
-        self.length: int | None = None  # of the best solution
-        self.bound = 0  # nothing shorter exists
         self._listed: dict[tuple[str | None, Spelling], _Row] = {}
-        self.complete = False
-
-    @property
-    def proved(self) -> bool:
-        return self.length == self.bound
 
     def offer(self, moves: Spelling, length: int, attempt: Attempt) -> None:
         """Keep the solution if it is the best yet, and within `max_depth`."""
-        most = self._request.max_depth
         if length < self.bound:
             raise RuntimeError(f"a fault in cubetable: {' '.join(moves)} is shorter than its cube's bound")
-        if (self.length is None or length < self.length) and (most is None or length <= most):
+        if self.is_better(length):
             self._best, self.length = _Row(length, " ".join(moves), attempt), length
             self.announce()
 
@@ -74,23 +68,14 @@ class Found:
             self._listed[key] = _Row(length, " ".join(moves), attempt)
         return True
 
-    def prove(self, bound: int) -> None:
-        if bound > self.bound:
-            self.bound = bound
-            self.announce()
-
-    def announce(self) -> None:
-        if self._best and self._request.on_improve:
-            self._request.on_improve(self.answer())
-
     def answer(self, solvable: bool = True) -> Answer:
         request, best, lists = self._request, self._best, self._request.lists
         if self.length is not None and self.length < self.bound:
             raise RuntimeError("a fault in cubetable: a step has a solution shorter than its bound")
         rows = sorted(self._listed.values(), key=lambda row: (*row[:2], row.attempt.rotation))
         if rows:
-            by_hand = request.sort == "hand"
-            best = min(rows, key=lambda row: (row.length, effort(row.text.split()))) if by_hand else rows[0]
+            shortest = (row for row in rows if row.length == rows[0].length)
+            best = min(shortest, key=lambda row: effort(row.text.split())) if request.sort == "hand" else rows[0]
         elif best:
             rows = [best]
         first = best.attempt if best else None

@@ -83,12 +83,7 @@ class StepQuery:
         self._threads = SearchThreads(self._request.threads, self._deadline)
 
     def answer(self) -> Answer:
-        try:
-            return self._answer()
-        except KeyboardInterrupt:
-            if self._request.lists:  # a longer list is no improvement, so nobody has heard of it yet
-                self._found.announce()
-            raise
+        return self._found.watch(self._answer)
 
     def _answer(self) -> Answer:
         request, found = self._request, self._found
