@@ -19,7 +19,7 @@ from processes import DEADLINE, started, wait_until
 from cubetable.cli import streams
 from cubetable.formats.files.rows import Reading
 from cubetable.formats.files.source import read_source
-from cubetable.formats.files.streams import count_lines, digest, rewindable
+from cubetable.formats.files.streams import count_lines, digest, open_input, rewindable
 
 needs_dev_full = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")
 
@@ -192,6 +192,18 @@ def test_a_pipe_on_windows_claims_to_seek_and_cannot_be_selected(monkeypatch):
         os.write(writer, b"L\n")
         os.close(writer)
         assert rewindable(pipe, stack, b"D\n").read() == b"D\nL\n"
+
+
+def test_on_windows_a_pipe_is_not_read_as_standard_input(monkeypatch):
+    """There, a thread that waits on that descriptor stops NumPy from loading."""
+    reader, writer = os.pipe()
+    os.write(writer, b"R\n")
+    with open(reader) as stdin, ExitStack() as stack:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        monkeypatch.setattr(sys, "platform", "win32")
+        stream = open_input("-", stack)
+        assert (stdin.read(), stream.read(9)) == ("", b"R\n")
+    os.close(writer), os.close(stream.fileno())
 
 
 @pytest.mark.parametrize("command", ["judge sdut2606 --generate 20", "random --puzzle 2x2 --distance 3"])

@@ -5,6 +5,7 @@ import select
 import stat
 import sys
 from contextlib import ExitStack
+from io import FileIO
 from typing import TYPE_CHECKING, BinaryIO
 
 from ...errors import InputError, usage
@@ -22,11 +23,19 @@ def open_input(path: str, stack: ExitStack) -> BinaryIO:
         if sys.stdin is None:
             raise usage("standard input is closed: give --file a path")
         stream: BinaryIO = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-        return stream
+        return _moved(stream) if sys.platform == "win32" and isinstance(stream, FileIO) else stream
     try:
         return stack.enter_context(open(path, "rb", buffering=0))
     except OSError as error:
         raise usage(f"cannot read {path}: {error.strerror}") from None
+
+
+def _moved(stdin: BinaryIO) -> BinaryIO:
+    """Give standard input another descriptor. Loading NumPy looks at the first, and on Windows waits for its reader."""
+    moved = FileIO(os.dup(stdin.fileno()), closefd=False)  # closing would wait too
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), stdin.fileno())
+    return moved
 
 
 def can_rewind(stream: BinaryIO) -> bool:
@@ -89,6 +98,7 @@ class Chunks:
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
+        self._never_waits = can_rewind(stream)
         self._begun: Future[bytes] | None = None
 
     def read(self) -> bytes:
@@ -96,7 +106,7 @@ class Chunks:
         return begun.result() if begun else self._stream.read(CHUNK)
 
     def ready(self, time_limit: float) -> bool:
-        if can_rewind(self._stream):
+        if self._never_waits:
             return True
         try:
             return bool(select.select([self._stream], [], [], time_limit)[0])
