@@ -200,6 +200,8 @@ class _Parser:
             return _syntax(f"{place}: a move takes one prime, and a comment opens with //")
         if char.isdigit():
             hint = "an amount must touch its move, as in U2 or (R U)2, and layers such as 3R belong to larger cubes"
+        elif char == '"' and self.text.startswith("["):
+            hint = "if this is a JSON list, look for a missing quote or a comma too many"
         elif MOVE.fullmatch(word.replace(char, char.swapcase()).rstrip("0123456789'")):
             hint = f"write {char.swapcase()} for {char}"
         else:

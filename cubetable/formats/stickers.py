@@ -90,7 +90,7 @@ def _is_net(rows: Rows) -> bool:
 def _uneven_faces(rows: Rows, order: str) -> str:
     """Name the faces with too few or too many stickers, if the rows are faces."""
     area = 9 if sum(map(len, rows)) > 39 else 4
-    if len(rows) != 6 or order in ("net", "reid"):
+    if len(rows) != 6 or sum(len(row) == area for row in rows) < 3 or order in ("net", "reid"):
         return ""
     faces = (FACES[number // 9] for number in sticker_order(order, 3)[::9])
     return ", ".join(

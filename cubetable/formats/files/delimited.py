@@ -62,7 +62,7 @@ def _of_the_rows(below: list[str], separator: str, width: int) -> str:
 def read_headless(lines: Lines, filled: list[str], reading: Reading) -> Source | None:
     """Return the rows of a timer's export that has no header, if `filled` starts as one does, below any title."""
     for separator in SEPARATORS if reading.column in (None, "scramble") else "":
-        first = next((text for text in filled if len(split(text, separator)) > 2), "")
+        first = next((text for text in filled if sum(map(bool, split(text, separator))) > 2), "")
         cells = split(first, separator)
         timed = cells and _TIME.fullmatch(cells[0]) and reading.is_cube(cells[1]) and _DATE.search(cells[2])
         if timed and not any(map(reading.is_cube, filled[: filled.index(first) + 1])):
