@@ -5,7 +5,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ...errors import InputError, usage
 from ..labels import TITLE_LINES, is_title
@@ -75,19 +75,27 @@ def _is_one_cube(head: list[str], reading: Reading) -> bool:
     return True
 
 
+def _counts_cases(head: list[str], reading: Reading) -> bool:
+    """Tell whether the first line is a number above cubes, and not the top of one that is written in digits."""
+    if len(head) < 2 or not _CASES.fullmatch(head[0]) or not (may_be_piece(head[1]) or reading.is_stickers(head[1])):
+        return False
+    count, below = head[0].strip(), head[1].strip()
+    if below.isdigit() and len(below) == len(count):
+        return False
+    return reading.is_stickers("\n".join(head[1:])) or not reading.is_stickers("\n".join(head))
+
+
 def read_text(lines: Lines, head: list[str], whole: bool, reading: Reading) -> Source:
     """Read a text file. `head` is the first lines that are not blank, and `whole` says that no more have come."""
-    if (
-        len(head) > 2
-        and _CASES.fullmatch(head[0])
-        and may_be_piece(head[1])
-        and len(head[1].strip()) != len(head[0].strip())
-        and not reading.is_stickers("\n".join(head))
-    ):
-        raise usage(
+    if _counts_cases(head, reading):
+        error = usage(
             f"the first line, {head[0].strip()}, counts the cases, as a contest's input does: answer that with "
             "`cubetable judge sdut2606` (zeros and ones) or `cubetable judge zoj2477` (nets), or delete the line"
         )
+        if may_be_piece(head[1]):
+            raise error
+        rows = _singles(lines)  # with a cube a line, the count costs only its own row
+        return Source(chain([next(rows)._replace(cube=error)], rows), [CUBE])
     if shape := _shape(head, whole, reading):
         return Source(_blocks(lines, shape, reading), [CUBE])
     if whole and _is_one_cube(head, reading):
@@ -97,9 +105,9 @@ def read_text(lines: Lines, head: list[str], whole: bool, reading: Reading) -> S
 
 
 def _is_report(head: list[str]) -> bool:
-    """Tell whether it is a timer's report: headings, the last of which ends in a colon, and then numbered solves."""
+    """Tell whether it is a timer's report: numbered solves, below headings that name a timer or end in a colon."""
     return any(
-        above.rstrip(' ",;\t').endswith((":", "："))
+        (above.rstrip(' ",;\t').endswith((":", "：")) or "timer" in head[0].lower())
         and _NUMBERED.match(text)
         and without_timing(line := text.strip(' "')) != line
         for above, text in pairwise(head)

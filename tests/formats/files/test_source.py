@@ -155,6 +155,8 @@ def test_choosing_the_column():
         ("id,moves\n1,R U F\n", {}, "'moves'.*--column"),
         ("id,scramble\n1,R\n", {"column": "alg"}, "'alg'.*'scramble'"),
         ("1\n" + "0 0 0 0\n" * 4 + "0 1 0 1\n" * 2, {}, "cubetable judge"),
+        ("100\n" + net(FACES).replace(" ", "") * 100, {}, "cubetable judge"),
+        ("1\n" + net(FACES), {}, "cubetable judge"),
         ("2\n" + net(FACES) * 2, {}, "cubetable judge"),
         ("cube,cube\nR,U\n", {}, "two columns"),
         ("R U\nF\n".encode("utf-16-le"), {}, "--encoding"),
@@ -259,6 +261,10 @@ def test_a_puzzle_in_other_words():
     assert read("3x3x3 One-Handed") == read("Squad night") == [cube("R")]
     Reading().cube(rows("puzzle,scramble\nZorb,R\n")[0], (heard := []).append)
     assert "zorb" in heard[0]
+
+
+def test_a_count_above_whole_cubes_costs_only_its_own_row():
+    assert cubes(f"1\n{STICKERS}\n") == ["usage", cube(SCRAMBLE)]
 
 
 def test_titles_between_nets_and_a_list_under_one_key():
