@@ -25,7 +25,7 @@ import cubetable
 from cubetable.cube.goals import CORNERS, EDGES, SLOTS
 from cubetable.cube.moves import NAMES
 from cubetable.cube.movesets import IDENTITY, play
-from cubetable.cube.projections import choose_views
+from cubetable.cube.projections import MAX_ENTRIES, views_among
 from cubetable.cube.steps import STEPS
 from cubetable.query.task import task_of
 
@@ -47,7 +47,7 @@ def scrambles(count: int, moves: str | None = None) -> list[str]:
 
 def projections(step: str, moves: str | None = None) -> set:
     task = task_of("3x3", "htm", step, None, moves)
-    views = (choose_views(goal, task.moves, near=len(task.goals) == 1) for goal in task.goals)
+    views = (views_among(goal, task.goals, task.moves, MAX_ENTRIES) for goal in task.goals)
     return {view.projection for each in views for view in each}
 
 

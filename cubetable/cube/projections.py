@@ -336,3 +336,15 @@ def choose_views(goal: Goal, moves: MoveSet, most_entries: int = MAX_ENTRIES, ne
             take(block, only_if_new=False)
     # The search asks them in this order, and a larger table turns more cubes away.
     return tuple(sorted(views, key=lambda view: -view.projection.entries))
+
+
+@lru_cache(maxsize=256)
+def views_among(goal: Goal, goals: tuple[Goal, ...], moves: MoveSet, most_entries: int) -> tuple[View, ...]:
+    """Choose the tables for one of a step's goals, small enough that those of all its goals keep under the cap."""
+    if len(goals) == 1:
+        return choose_views(goal, moves, most_entries)
+    # A hashed table for each of many goals would cost more than it saves.
+    tables = {view.projection for each in goals for view in choose_views(each, moves, most_entries, near=False)}
+    if sum(table.size for table in tables) > MAX_GOAL_BYTES:
+        return views_among(goal, goals, moves, most_entries // 4)
+    return choose_views(goal, moves, most_entries, near=False)

@@ -10,7 +10,7 @@ from plain_steps import COLOURS, cost, look, moves_of, play
 
 from cubetable.cube.goals import is_reached
 from cubetable.cube.movesets import move_set
-from cubetable.cube.projections import MAX_GOAL_BYTES, choose_views, projection_named
+from cubetable.cube.projections import MAX_ENTRIES, MAX_GOAL_BYTES, projection_named, views_among
 from cubetable.cube.steps import STEPS, step_goals
 from cubetable.store.table import open_table
 from cubetable.tables.kinds import spec_of
@@ -20,9 +20,9 @@ with open(Path(__file__).with_name("known-lengths.tsv")) as file:
 FACES = move_set("URFDLB", "htm")
 
 
-def tables_of(step):
+def tables_of(step, moves=FACES):
     goals = step_goals(step)
-    return {view.projection for goal in goals for view in choose_views(goal, FACES, near=len(goals) == 1)}
+    return {view.projection for goal in goals for view in views_among(goal, goals, moves, MAX_ENTRIES)}
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +93,8 @@ def test_steps_share_tables_and_keep_under_the_cap():
     for step in STEPS:
         assert sum(each.size for each in tables_of(step)) <= MAX_GOAL_BYTES < 300e6
         assert all(projection_named(each.name) == each for each in tables_of(step))
+    for letters in "URFDLBMES", "URFDLrM":  # where the goals have less in common
+        assert sum(each.size for each in tables_of("xxcross", move_set(letters, "stm"))) <= MAX_GOAL_BYTES
 
 
 def test_a_solution_can_be_pasted_back(solver):

@@ -10,7 +10,7 @@ from ...cube.geometry import FACES, permute
 from ...cube.goals import Goal
 from ...cube.kernel_forms import placing
 from ...cube.movesets import MoveSet
-from ...cube.projections import MAX_ENTRIES, View, choose_views
+from ...cube.projections import MAX_ENTRIES, View, views_among
 from ...cube.state import Cube, solved
 from ...errors import usage
 from ...query.answer import Answer
@@ -128,8 +128,7 @@ class StepPlanner:
         return partial(self._planner.twophase, "htm") if is_there else None
 
     def _views(self, task: Task, goal: Goal, moves: MoveSet, small: bool) -> tuple[View, ...]:
-        # A ball for each of a step's many goals would cost more than it saves.
-        return choose_views(goal, moves, _TRIAL_ENTRIES if small else self._most_entries, near=len(task.goals) == 1)
+        return views_among(goal, task.goals, moves, _TRIAL_ENTRIES if small else self._most_entries)
 
     def _trial(self, task: Task, request: Request) -> float:
         """Give the seconds for which small tables are tried, before large ones are built.
