@@ -13,7 +13,6 @@ from ..cube.geometry import permute
 from ..cube.state import SIZES, Cube, is_solved, solved
 from ..errors import InputError, usage
 from .common_forms import BARE_LETTERS, as_held, binary_cube
-from .labels import by_face, labelled_faces, without_title
 from .limits import check_length
 from .lists import SeveralCubes, json_list, rows_of, unwrapped
 from .notation import MOVE, drift_of, parse
@@ -80,6 +79,8 @@ class _Reader:
         if isinstance(source, int) and not isinstance(source, bool):
             return self.index(source)
         if isinstance(source, Mapping):
+            from .labels import by_face
+
             faces = (f"{name}: {' '.join(map(str, rows_of([face])[0]))}" for name, face in by_face(source).items())
             if cube := self.labelled("\n".join(faces)):
                 return cube
@@ -131,15 +132,13 @@ class _Reader:
                 raise InputError("length", f"the index of a binary 2x2 is 0x and six hex digits, not {quote(text)}")
             return self.index(int(index[1], 16))
         if self.format != "moves":
-            if cube := self.labelled(text):
+            may_have_words = sum(map(text.count, ":=\n")) >= 4 or "front" in text.lower()
+            if may_have_words and (cube := self.labelled(text)):
                 return cube
             if _is_mask(text):
                 return self.mask(text)
-            body = without_title(text)
-            if body != text and _SUFFIXED.search(text):
-                self.notify("the moves above the stickers were taken for a title")
-            if self.format or body != text:
-                return self.written_stickers(body)
+            if self.format:
+                return self.written_stickers(text)
         if _LINK.match(text):
             return self.link(text)
         moves = without_timing(plain(text))
@@ -148,8 +147,16 @@ class _Reader:
         return self.moves_or_stickers(moves, text if moves == plain(text) else moves)
 
     def labelled(self, text: str) -> Cube | None:
-        found = labelled_faces(text)
-        return read_stickers(found[1], self.puzzle, found[0]) if found else None
+        """Read faces that have names, or stickers below a title."""
+        from .labels import labelled_faces, without_title
+
+        if found := labelled_faces(text):
+            return read_stickers(found[1], self.puzzle, found[0])
+        if (body := without_title(text)) == text:
+            return None
+        if _SUFFIXED.search(text):
+            self.notify("the moves above the stickers were taken for a title")
+        return self.written_stickers(body)
 
     def mask(self, text: str) -> Cube:
         try:

@@ -29,7 +29,7 @@ def by_face(record: Mapping[Any, Any]) -> dict[str, Any]:
 def labelled_faces(text: str) -> tuple[str, Rows] | None:
     """Return the letters of the faces, in the order written, and the stickers of each. None if they have no names."""
     text = without_comments(text)
-    labels = list(_LABEL.finditer(text)) if len(text) > 24 else []
+    labels = list(_LABEL.finditer(text))
     if not 5 <= len(labels) <= 7:
         return None
     ends = [label.start() for label in labels[1:]] + [len(text)]

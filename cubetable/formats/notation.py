@@ -252,7 +252,7 @@ def parse(text: str, size: int) -> tuple[Turns, list[str]]:
 
 def drift_of(*texts: str) -> Permutation:
     """Give the rotation by which valid texts move a 3x3's centres beyond what their x, y and z do, or else nothing."""
-    if not re.search(r"[MESurfdlbw]|2[URFDLB]", " ".join(texts)):
+    if not re.search(r"[MESurfdlbw]|(?<![A-Za-z])2[URFDLB]", " ".join(texts)):
         return b""
     moved = turned = rotations(3)[0]
     for text in texts:
