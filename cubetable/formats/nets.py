@@ -13,7 +13,7 @@ from .text import quote
 
 # The usual scheme, in the order of the faces, as numbers in the 256-colour palette that themes leave alone.
 _USUAL = {"white": 231, "red": 196, "green": 34, "yellow": 226, "orange": 208, "blue": 27}
-_INKS = _USUAL | {"black": 238, "purple": 129, "pink": 213, "brown": 94, "grey": 245, "gray": 245}
+INKS = _USUAL | {"black": 238, "purple": 129, "pink": 213, "brown": 94, "grey": 245}
 SQUARE = "■"
 SUSPECT = "*"
 
@@ -21,21 +21,21 @@ SUSPECT = "*"
 def _colour_name(symbol: str) -> str | None:
     """Return the colour that a word or a coloured emoji names."""
     words = unicodedata.name(symbol, "") if len(symbol) == 1 else symbol
-    return next((word for word in words.lower().split() if word in _INKS), None)
+    return next((word for word in words.lower().replace("gray", "grey").split() if word in INKS), None)
 
 
-def _inks(symbols: Sequence[str]) -> dict[str, int]:
+def colour_names(symbols: Sequence[str]) -> dict[str, str]:
     """Give symbols different colours while there are any left: the one that each names, or else a spare one."""
     upper = [symbol.upper() for symbol in symbols]
     # R is red and B is blue whether the letters are faces or colours, so the two never clash.
     short = dict(zip(FACES + "012345", [*_USUAL] * 2, strict=True)) | {name[0].upper(): name for name in _USUAL}
-    inks: dict[str, int] = {}
+    names: dict[str, str] = {}
     for symbol, letter in zip(symbols, upper, strict=True):
         name = _colour_name(symbol) or short.get(letter)
-        if name and _INKS[name] not in inks.values():
-            inks[symbol] = _INKS[name]
-    spare = [ink for ink in dict.fromkeys(_INKS.values()) if ink not in inks.values()]
-    return inks | dict(zip([symbol for symbol in symbols if symbol not in inks], spare, strict=False))
+        if name and name not in names.values():
+            names[symbol] = name
+    spare = [name for name in INKS if name not in names.values()]
+    return names | dict(zip([symbol for symbol in symbols if symbol not in names], spare, strict=False))
 
 
 def _letters(symbols: Sequence[str]) -> dict[str, str]:
@@ -53,7 +53,7 @@ class Painter:
 
     def __init__(self, symbols: Sequence[str], coloured: bool) -> None:
         self.letters = _letters(symbols)
-        self.inks = _inks(symbols) if coloured else {}
+        self.inks = {symbol: INKS[name] for symbol, name in colour_names(symbols).items()} if coloured else {}
 
     def sticker(self, symbol: str) -> str:
         return click.style(SQUARE, fg=self.inks[symbol]) if symbol in self.inks else self.letters[symbol]

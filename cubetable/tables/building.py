@@ -44,9 +44,17 @@ def _needs(spec: Spec, threads: int) -> tuple[int, int]:
 
 
 def build_tables(
-    folder: Path, names: Sequence[str], threads: int, force: bool, notify: Callable[[str], None] | None
+    folder: Path,
+    names: Sequence[str],
+    threads: int,
+    force: bool,
+    notify: Callable[[str], None] | None,
+    on_build: Callable[[str, float], object] = lambda name, share: None,
 ) -> None:
-    """Build those of the tables and their companions that are not there and sound, or with `force` the named ones."""
+    """Build those of the tables and their companions that are not there and sound, or with `force` the named ones.
+
+    `on_build` is told the table that is being built, and the share of it that is done. It may raise `Stopped`.
+    """
     say = notify or (lambda text: None)
     sweep(folder)
     wanted, disk = [], 0
@@ -71,6 +79,11 @@ def build_tables(
         ):
             if writer is None:
                 continue  # another process has just built it
-            build = load(KINDS[spec.layout].builder)
-            build(Job(spec, writer, threads, lambda share: bar.update(min(share, 1) - bar.n)))
+
+            def progress(share: float, name: str = spec.name) -> None:
+                bar.update(min(share, 1) - bar.n)
+                on_build(name, min(share, 1))
+
+            progress(0.0)
+            load(KINDS[spec.layout].builder)(Job(spec, writer, threads, progress))
         say(f"Built {spec.name} in {monotonic() - started:.1f} s.")

@@ -23,8 +23,14 @@ class TableCache:
         self.named_folder = self.folder if folder else None  # None leaves the workers of a cluster their own defaults
         self.builds = build
         self.notify = notify or (lambda text: None)
+        # Told of a build's progress, as in `build_tables`.
+        self.on_build: Callable[[str, float], object] = lambda name, share: None
         self._open: dict[str, Table] = {}
         self._locks: dict[str, LockType] = {}
+
+    @property
+    def open_names(self) -> list[str]:
+        return sorted(self._open)
 
     def has(self, name: str) -> bool:
         """Tell whether the table can be opened without building it."""
@@ -40,7 +46,7 @@ class TableCache:
                 from .building import build_tables
 
                 self.notify(f"The table {name} is not built yet. Building it now, once.")
-                build_tables(self.folder, [name], usable_cores(), False, self.notify)
+                build_tables(self.folder, [name], usable_cores(), False, self.notify, self.on_build)
             self._open[name] = table = open_table(self.folder, spec, self.notify)
             return table
 
