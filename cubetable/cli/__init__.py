@@ -14,13 +14,14 @@ from ..errors import CubetableError
 from .streams import guarded_streams
 
 _MODULES = {"query": "query", "steps": "steps", "build": "tables", "judge": "judge", "random": "sample"}
-_MODULES |= {"scramble": "scramble"}
+_MODULES |= {"scramble": "scramble", "serve": "serve"}
 _MODULES |= dict.fromkeys(("list", "verify", "remove", "pack", "fetch"), "tables")
 
 _EXAMPLES = """\b
 Examples:
   cubetable query "R U R' F2"     a shortest solution
   cubetable build                 larger tables, for quicker answers
+  cubetable serve                 a page to click a real cube's colours into
   cubetable query --help          every way to give a cube
 """
 

@@ -1,0 +1,1 @@
+"""`cubetable serve`: the HTTP API, and the page in `static/` that uses it."""

@@ -1,0 +1,63 @@
+"""Listening, and shutting down."""
+
+import os
+import socket
+from collections.abc import Callable, Collection
+from contextlib import closing
+from ipaddress import ip_address
+from typing import Any
+
+import uvicorn
+
+from ..api import Solver
+from ..errors import InputError
+from .app import make_app
+from .guard import Guard
+from .limits import Limits
+from .searches import Searches
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, _, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        bound = socket.create_server(address, family=family, backlog=512)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "it is not a known name"
+        message = f"cannot listen on {host!r}, port {port}: {reason}. Choose another --port, or check --host"
+        raise InputError("cannot-listen", message) from None
+    # Only where the socket names its protocol does asyncio turn off Nagle's algorithm, which delays a reply by 40 ms.
+    return socket.socket(family, socket.SOCK_STREAM, protocol, bound.detach())
+
+
+def url_of(listener: socket.socket) -> str:
+    """Give the page's address for a browser on this machine."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ip_address(host).version == 6 else host}:{port}/"
+
+
+class _Solver(Solver):
+    def __init__(self, notify: Callable[[str], None], **setup: Any) -> None:
+        self._notify = notify
+        super().__init__(**setup)
+        self.tables = self._planner.tables
+
+
+class Server:
+    """`names` are those that clients may call it by, besides its addresses. `setup` is for its `Solver`."""
+
+    def __init__(self, names: Collection[str], limits: Limits, notify: Callable[[str], None], **setup: Any) -> None:
+        self._names, self._limits, self._solver = names, limits, _Solver(notify, **setup)
+
+    def run(self, listener: socket.socket) -> None:
+        """Serve until a signal ends it, and every search with it."""
+        with self._solver as solver, closing(Searches(self._limits.max_searches)) as searches:
+            app = make_app(solver, solver.tables, searches, self._limits)
+            guarded = Guard(app, listener.getsockname()[0], self._names)
+            config = uvicorn.Config(
+                guarded, lifespan="off", ws="none", log_level="warning", proxy_headers=False, server_header=False
+            )
+            server = uvicorn.Server(config)
+            solver.tables.on_build, searches.is_closing = searches.on_build, lambda: server.should_exit
+            server.run([listener])

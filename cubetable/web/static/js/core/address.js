@@ -1,0 +1,71 @@
+// The cube and the options as the part of the address after #, so that a link or a reload restores them.
+
+import { colourOf, LETTERS, usualScheme } from "./colours.js";
+import { model } from "./model.js";
+
+/**
+ * @typedef {object} Cube
+ * @property {string} puzzle
+ * @property {string[]} scheme The colour of each face, or the two of a two-colour cube.
+ * @property {string[]} stickers As they were entered: "" where there is none.
+ * @property {string} text The moves or face letters that the stickers were read from, until one of them is changed.
+ * @property {string} format How that text was read.
+ * @typedef {{cube: Cube, options: Record<string, string>, view: string}} Place
+ */
+
+const OPTIONS = "step mask bottom moves metric list sort auf timeout subset format".split(" ");
+
+/**
+ * Give a cube with nothing on it but its centres.
+ * @param {string} puzzle
+ * @param {string[]} scheme
+ * @returns {Cube}
+ */
+export function blankCube(puzzle, scheme) {
+  const stickers = model.puzzles[puzzle].stickers.map((_, at) => (isCentre(puzzle, at) ? scheme[(at - 4) / 9] : ""));
+  return { puzzle, scheme, stickers, text: "", format: "" };
+}
+
+/**
+ * @param {string} puzzle
+ * @param {number} at
+ */
+export function isCentre(puzzle, at) {
+  return puzzle === "3x3" && at % 9 === 4;
+}
+
+/** @param {string[]} colours */
+function spell(colours) {
+  return colours.map((colour) => LETTERS[colour] ?? "-").join("");
+}
+
+/** @param {Place} place */
+export function addressOf({ cube, options, view }) {
+  const fields = {
+    puzzle: cube.puzzle,
+    scheme: spell(cube.scheme) === spell(usualScheme(cube.puzzle)) ? "" : spell(cube.scheme),
+    ...(cube.text ? { cube: cube.text, as: cube.format } : { stickers: spell(cube.stickers) }),
+    ...options,
+    view: view === "enter" ? "" : view,
+  };
+  return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
+}
+
+/**
+ * Read an address, passing over what makes no sense. A cube's `text` is yet to be read.
+ * @param {string} address
+ * @returns {Place}
+ */
+export function placeOf(address) {
+  const fields = new URLSearchParams(address.slice(1));
+  const field = (/** @type {string} */ name) => fields.get(name) ?? "";
+  const puzzle = Object.hasOwn(model.puzzles, field("puzzle")) ? field("puzzle") : "3x3";
+  const scheme = [...new Set([...field("scheme")].map(colourOf))].filter(Boolean);
+  const cube = blankCube(puzzle, scheme.length === usualScheme(puzzle).length ? scheme : usualScheme(puzzle));
+  const stickers = cube.stickers.map((centre, at) => colourOf(field("stickers").charAt(at)) || centre);
+  return {
+    cube: { ...cube, stickers, text: field("cube"), format: field("as") },
+    options: Object.fromEntries(OPTIONS.map((name) => [name, field(name)])),
+    view: field("view") === "solve" ? "solve" : "enter",
+  };
+}

@@ -1,0 +1,64 @@
+// Talking to the server.
+
+/** An error that the server gave, or the lack of a server. Its message is for the user. */
+export class Trouble extends Error {}
+
+/**
+ * @param {unknown} error
+ * @returns {never}
+ */
+function unreachable(error) {
+  if (!(error instanceof TypeError)) throw error;
+  throw new Trouble("the server does not answer. Your cube is kept: run “cubetable serve” again");
+}
+
+/**
+ * @param {string} route
+ * @param {RequestInit} init
+ */
+async function send(route, init) {
+  const response = await fetch(`api/${route}`, init).catch(unreachable);
+  if (!response.ok) throw new Trouble((await response.json()).error.message);
+  return response;
+}
+
+/**
+ * @param {string} route
+ * @param {object} [body]
+ */
+export async function call(route, body) {
+  return (await send(route, body ? { method: "POST", body: JSON.stringify(body) } : {})).json();
+}
+
+/**
+ * Pass each event of a search to the handler of its name. Aborting the signal cancels the search.
+ * @param {string} route
+ * @param {object} body
+ * @param {Record<string, (data: any) => void>} handlers
+ * @param {AbortSignal} [signal]
+ */
+export async function stream(route, body, handlers, signal) {
+  const headers = { Accept: "text/event-stream" };
+  const response = await send(route, { method: "POST", body: JSON.stringify(body), headers, signal });
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const { value, done } = await reader.read().catch(unreachable);
+    if (done) return;
+    const events = (rest + value).split("\n\n");
+    rest = events.pop() ?? "";
+    for (const event of events) {
+      const [name, data] = event.split("\n").map((line) => line.slice(line.indexOf(" ") + 1));
+      if (name === "error") throw new Trouble(JSON.parse(data).message);
+      handlers[name]?.(JSON.parse(data));
+    }
+  }
+}
+
+/**
+ * Give the message of a `Trouble`. Any other error is a fault, and is thrown on.
+ * @param {unknown} error
+ */
+export function messageOf(error) {
+  if (error instanceof Trouble) return error.message;
+  throw error;
+}

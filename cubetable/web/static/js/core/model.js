@@ -1,0 +1,57 @@
+// What the server says of cubes. No rule of the cube is written in the page: see web/model.py.
+
+import { call } from "./api.js";
+
+/**
+ * @typedef {number[]} Vector x to the right, y up, z towards the viewer. A sticker is 2 wide.
+ * @typedef {{permutation: number[], axis: Vector, heights: number[], quarters: number, words: string}} Move
+ * @typedef {object} Puzzle
+ * @property {number} size
+ * @property {{point: Vector, normal: Vector}[]} stickers
+ * @property {Record<string, Move>} moves
+ * @property {Record<string, {meaning: string, masks: string[]}>} steps
+ * @typedef {object} Model
+ * @property {{letter: string, name: string}[]} faces
+ * @property {Record<string, Puzzle>} puzzles
+ * @property {string[]} metrics
+ * @property {string[]} formats
+ * @property {string[]} subsets
+ * @property {number} max_timeout
+ */
+
+/** @type {Model} */
+export const model = await call("page/model");
+// A step's name comes from the address, and "constructor" is no step.
+for (const puzzle of Object.values(model.puzzles)) Object.setPrototypeOf(puzzle.steps, null);
+
+/** @param {string} letter */
+export function faceNumber(letter) {
+  return model.faces.findIndex((face) => face.letter === letter);
+}
+
+/**
+ * Give the stickers of one face, row by row.
+ * @template Sticker
+ * @param {Sticker[]} stickers
+ * @param {number} face
+ */
+export function faceOf(stickers, face) {
+  return stickers.slice((face * stickers.length) / 6, ((face + 1) * stickers.length) / 6);
+}
+
+/**
+ * @param {string[]} stickers
+ * @param {Move[]} moves
+ */
+export function after(stickers, moves) {
+  return moves.reduce((old, move) => move.permutation.map((from) => old[from]), stickers);
+}
+
+/**
+ * @param {Move} move
+ * @returns {Move}
+ */
+export function undone(move) {
+  const permutation = move.permutation.map((_, at) => move.permutation.indexOf(at));
+  return { ...move, permutation, quarters: -move.quarters };
+}
