@@ -56,7 +56,7 @@ def query_file(
         pool = solver.pool(stack, request, scheduler, progress.notify)
         total = count_lines(stream) if progress.visible else None
         source = read_source(stream, reading, stack, progress.notify)
-        rows = progress.without_skipped(source.rows, reading)
+        rows = source.rows if source.is_conversation else progress.without_skipped(source.rows, reading)
         file = None
         if output:
             options = {name: getattr(request, name) for name in _DECISIVE} | reading._asdict()

@@ -209,6 +209,19 @@ def test_a_robot_gets_each_answer_before_it_sends_the_next(tables, first):
         assert process.wait(DEADLINE) == 130
 
 
+@pytest.mark.parametrize("first", ["UUUUUUUUU", "# a comment", "[", "{", "\0", '{"cube": "R", "puzzle": "skewb"}'])
+def test_a_robot_gets_one_reply_to_every_line_that_is_not_blank(tables, first):
+    frame = "UUFUUFUUFRRRRRRRRRFFDFFDFFDDDBDDBDDBLLLLLLLLLUBBUBBUBB"
+    bad = [first, frame[:53], frame[:9], frame[:3], frame * 2, "R U", "// x", ",,,", '""', "```", "---", "cube"]
+    with started("query", "--file", "-", "--json", "--format", "stickers", "--fast", tables=tables) as process:
+        for number, line in enumerate(bad, 1):
+            reply = ask(process, line)
+            assert (reply["line"], "error" in reply) == (number, True)
+        reply = ask(process, "\n \n" + (json.dumps({"cube": frame}) if "{" in first else frame))
+        assert (reply["line"], reply["solution"]) == (len(bad) + 3, "R'")
+        assert process.communicate(timeout=DEADLINE)[0] == b""
+
+
 def test_a_terminal_gets_a_bar_and_a_histogram(tables):
     Path("in").write_text("R\nU\nR U\nQ\n")
     screen, terminal = pty.openpty()

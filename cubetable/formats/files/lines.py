@@ -33,6 +33,7 @@ class Lines:
         self._length = self._count = 0
         self._after_return = False
         self.ended = False
+        self.is_conversation = False  # whether its writer waits for a reply to each line
         try:
             self._text, _ = webencodings.iter_decode(self._chunks(start), encoding or "utf-8", "surrogateescape")
         except LookupError:
@@ -60,6 +61,10 @@ class Lines:
                 return None
             self._read()
         return self._ahead[index][1]
+
+    def to_answer(self) -> Iterator[Line]:
+        """Yield the lines that get a result. In a conversation even a comment does, or its writer would hang."""
+        return (line for line in self if (line[1].strip() if self.is_conversation else not is_blank(line[1])))
 
     def drop(self, count: int) -> None:
         for _ in range(count):

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ..labels import by_face
 from ..lists import SeveralCubes
 from .events import timer_puzzle
-from .lines import LONGEST, Lines, is_blank, too_large
+from .lines import LONGEST, Lines, too_large
 from .rows import CUBE, Reading, Row, Source, event_rows, plain, puzzle_name, rows_of
 
 # The start of an export, of an array of objects, or of any JSON that is laid out over several lines.
@@ -38,7 +38,7 @@ def _parse(text: str) -> Any:
 
 
 def read_json_lines(lines: Lines, head: list[str], whole: bool, reading: Reading) -> Source:
-    records = ((number, _parse(text.strip().rstrip(","))) for number, text in lines if not is_blank(text))
+    records = ((number, _parse(text.strip().rstrip(","))) for number, text in lines.to_answer())
     columns = _keys(_parse(text.strip().rstrip(",")) for text in head)
     return Source(_rows(records, reading), columns, more_columns=not whole)
 

@@ -32,6 +32,7 @@ class Source(NamedTuple):
     columns: Sequence[str]
     last_line: int | None = None  # where its rows are numbered, not its lines of text
     more_columns: bool = False  # whether later rows may have others
+    is_conversation: bool = False  # then every row gets a result, even one for another puzzle
 
 
 class Reading(NamedTuple):

@@ -16,6 +16,7 @@ from .text import may_be_piece, read_text
 HEAD = 100  # lines in which a header is looked for
 # How long a silent pipe is waited for, when the lines so far could be a title, or the top of a net.
 PIPE_WAIT = 0.5
+_SHORT_WAIT = 0.05  # with --format, which a robot gives
 NPY = b"\x93NUMPY"
 
 
@@ -31,6 +32,9 @@ def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Ca
     lines = Lines(stream, start, reading.encoding)
     head = _head(lines, reading)
     filled = [text for text in head if not is_blank(text)]
+    lines.is_conversation = not lines.ended and len(head) < HEAD and sum(bool(text.strip()) for text in head) == 1
+    if lines.is_conversation and (source := _conversation(lines, head, filled, reading, notify)):
+        return source._replace(is_conversation=True)
     whole = len(head) < HEAD
     if sum("\0" in text for text in head) * 2 > len(head) or start.startswith((b"PK\3\4", b"\x1f\x8b")):
         message = "this file is not text: unpack it, or save it as CSV. If it is UTF-16, pass --encoding utf-16"
@@ -46,15 +50,28 @@ def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Ca
     return read_text(lines, filled, whole, reading)
 
 
+def _conversation(
+    lines: Lines, head: list[str], filled: list[str], reading: Reading, notify: Callable[[str], None]
+) -> Source | None:
+    """Read a pipe that sent one line and fell silent. No later line can be waited for, so each stands alone."""
+    if any(map(_is_object, filled)):
+        return read_json_lines(lines, filled, True, reading)
+    table = read_delimited(lines, head, reading, notify) or read_headless(lines, filled, reading)
+    return table or (read_text(lines, [], False, reading) if reading.column is None else None)
+
+
 def _head(lines: Lines, reading: Reading) -> list[str]:
     """Return the first lines. Of a pipe whose first line stands by itself, only those that have come already."""
     head: list[str] = []
-    time_limit = None
-    while (time_limit is None or len(head) < HEAD) and (text := lines.peek(len(head), time_limit)) is not None:
+    wait, time_limit, comments, is_filled = _SHORT_WAIT if reading.format else PIPE_WAIT, None, 0, False
+    while (not is_filled or len(head) < HEAD) and (text := lines.peek(len(head), time_limit)) is not None:
         head.append(text)
-        if time_limit is None and not is_blank(text):
-            alone = _is_object(text) or (reading.is_cube(text) and not may_be_piece(text))
-            time_limit = 0 if alone else PIPE_WAIT
+        if not is_filled and not is_blank(text):
+            is_record = _is_object(text) and not is_document([text], False, reading)
+            is_filled, time_limit = True, 0 if is_record or (reading.is_cube(text) and not may_be_piece(text)) else wait
+        elif not is_filled and text.strip():
+            comments += 1
+            time_limit = wait if comments == 1 else None  # a writer that sends a second waits for no reply
     return head
 
 

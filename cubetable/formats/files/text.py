@@ -119,12 +119,12 @@ def _without_headings(rows: Iterator[Row], reading: Reading) -> Iterator[Row]:
 
 
 def _singles(lines: Lines) -> Iterator[Row]:
-    for number, text in lines:
-        if not is_blank(text):
-            text = text.strip()
-            # A spreadsheet quotes a cell with a comma, and JSON every string.
-            cube = text[1:-1] if text[0] == text[-1] == '"' and text.count('"') == 2 else text
-            yield Row(number, cube, {CUBE: text})
+    for number, line in lines.to_answer():
+        text = line.strip()
+        # A spreadsheet quotes a cell with a comma, and JSON every string.
+        cube = text[1:-1] if text[0] == text[-1] == '"' and text.count('"') == 2 else text
+        no_cube = is_blank(text) and InputError("syntax", "this line is a comment or an empty row: send a cube")
+        yield Row(number, no_cube or cube, {CUBE: text})
 
 
 def _blocks(lines: Lines, shape: Shape, reading: Reading) -> Iterator[Row]:
