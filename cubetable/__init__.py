@@ -4,7 +4,7 @@
 >>> cubetable.solve("R U R' F2").solution
 "F2 R U' R'"
 
-These names are the whole public interface. The modules below this one are not part of it.
+These names and `kociemba` are the whole public interface. The other modules below are not part of it.
 """
 
 from importlib import import_module
@@ -35,6 +35,8 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Import the rest on first use, so that each command loads only what it needs."""
+    if name == "kociemba":
+        return import_module(".kociemba", __name__)
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     api = import_module(".api", __name__)
@@ -44,4 +46,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__all__, "__version__", "kociemba"]
