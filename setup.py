@@ -10,7 +10,7 @@ from setuptools import Extension, setup
 KERNEL = Path("cubetable/_kernel")
 # Each module of `cubetable._kernel`, and its sources.
 MODULES = {
-    "_native": "shared/*.c frontier/*.c join/*.c near/*.c search/*.c twophase/*.c",
+    "_native": "shared/*.c frontier/*.c join/*.c near/*.c robot/*.c search/*.c twophase/*.c",
     "_stickers": "stickers/*.c",
     "_steps": "steps/*.c shared/binding.c shared/legality.c",
 }

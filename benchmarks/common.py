@@ -58,4 +58,4 @@ class Peer:
             said += more
         waited, fields = perf_counter() - start, match.groupdict()
         seconds = float(fields["ms"]) / 1000 if "ms" in fields else float(fields.get("seconds", waited))
-        return int(fields["length"]), seconds
+        return fields["length"] and int(fields["length"]), seconds

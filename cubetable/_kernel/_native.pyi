@@ -9,6 +9,8 @@ _OptimalTables = NewType("_OptimalTables", object)
 _Search = NewType("_Search", object)
 _PhaseTables = NewType("_PhaseTables", object)
 _TwoPhase = NewType("_TwoPhase", object)
+_RobotTables = NewType("_RobotTables", object)
+_RobotSearch = NewType("_RobotSearch", object)
 _JoinTables = NewType("_JoinTables", object)
 _Sweep = NewType("_Sweep", object)
 
@@ -66,11 +68,25 @@ def phase_tables(
 def twophase_new(tables: _PhaseTables, cube: bytes, /) -> tuple[_TwoPhase, int]:
     """Return a search, and the cube's bound."""
 
-def twophase_run(search: _TwoPhase, limit: int, seconds: float, /) -> tuple[bytes | None, int, bool]:
-    """Return a solution within the limit and shorter than any before, the level reached, and whether none is left."""
+def twophase_run(search: _TwoPhase, limit: int, wants_many: bool, seconds: float, /) -> tuple[list[bytes], int, bool]:
+    """Return the best solution or many within the limit, the level reached, and whether none is left."""
 
 def scramble_moves(tables: _PhaseTables, cube: bytes, moves: int, first: int, last: int, /) -> bytes:
     """Solve an unsolved cube by the rule in scramble_loop.h. The masks allow moves anywhere, first and last."""
+
+def robot_tables(backend: str, lookups: _Lookups, turns: bytes, /, *arrays: _Buffer) -> _RobotTables:
+    """Hold the arrays of `robots.ROBOT_ARRAYS`, in order. A robot that has no `reach` gives an empty one."""
+
+def fill_robot(tables: tuple[Any, ...], which: int, last: int, length: int, /) -> None:
+    """File the sequences of one length and last turn in a `RobotList`. `tables` are the arguments of `robot_tables`."""
+
+def robot_new(tables: _RobotTables, cube: bytes, symmetries: bytes, threads: int, /) -> _RobotSearch:
+    """Begin a search. Its view 2n is the cube under the nth symmetry, and 2n + 1 the inverse of that."""
+
+def robot_run(
+    search: _RobotSearch, thread: int, below: int, wants_many: bool, seconds: float, /
+) -> tuple[list[tuple[int, int, bytes]], int]:
+    """Return solutions, each a cost, a view and turns; and the thread's `covered`: see robot.h."""
 
 def sequence_keys(backend: str, lookups: _Lookups, sixths: _Buffer, sequences: _Buffer, keys: _Buffer, /) -> None:
     """Write the key of the cube that each sequence makes."""

@@ -12,6 +12,7 @@ from ..cube.sizes import FLIP_BITS, TWISTS
 from .cubes import CORNERS, EDGES, SOLVED, Cubes, Numbers, hashes, number, symmetries
 
 Places = tuple[Numbers, Numbers]  # rows, and entries within them
+UPRIGHT = tuple(range(UPRIGHT_SYMMETRIES))
 
 
 @cache
@@ -63,8 +64,8 @@ class Folding(NamedTuple):
 
 
 @cache
-def folding(name: str) -> Folding:
-    """Return what the look-up array of this name should hold."""
+def folding(name: str, group: tuple[int, ...] = UPRIGHT) -> Folding:
+    """Return what the look-up array of this name should hold. A robot's may use fewer than the upright symmetries."""
     twists = np.indices((3,) * 7).reshape(7, -1)[::-1]
     twists = np.vstack([twists, -twists.sum(0) % 3]) << 4
     if name == "corner_folds":
@@ -76,9 +77,9 @@ def folding(name: str) -> Folding:
         coordinate, corners = corner_order, arrangements(*[1] * 8)
     cubes = SOLVED.repeat(corners.shape[1], 1)
     cubes[CORNERS] = corners
-    count = len(SYMMETRIES) if name == "corner_folds" else UPRIGHT_SYMMETRIES
-    images = np.array([coordinate(symmetries().apply(cubes, symmetry)) for symmetry in range(count)])
-    return Folding(coordinate, images.argmin(0), np.unique(images.min(0), return_inverse=True)[1])
+    used = range(len(SYMMETRIES)) if name == "corner_folds" else group
+    images = np.array([coordinate(symmetries().apply(cubes, symmetry)) for symmetry in used])
+    return Folding(coordinate, np.take(used, images.argmin(0)), np.unique(images.min(0), return_inverse=True)[1])
 
 
 def pattern(cubes: Cubes, kept_flips: int) -> Places:
@@ -95,8 +96,8 @@ def corners(cubes: Cubes) -> Places:
     return rows, twist(folded)
 
 
-def first(cubes: Cubes) -> Places:
-    folded, rows = folding("twist_folds").fold(cubes)
+def first(cubes: Cubes, group: tuple[int, ...] = UPRIGHT) -> Places:
+    folded, rows = folding("twist_folds", group).fold(cubes)
     flips = number((folded >> 4 ^ folded >> 2)[:FLIP_BITS] & 1, 2)
     return rows, rank(folded[EDGES][::-1] & 12 == 0, 8, 4) << FLIP_BITS | flips
 

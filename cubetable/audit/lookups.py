@@ -7,7 +7,7 @@ from ..cube.pieces import CORNER_LANE
 from ..store.metadata import CorruptTable
 from ..store.table import Table
 from .cubes import MOVES, SOLVED, Numbers, number, packed, scrambled, symmetries, turns
-from .indexes import arrangements, folding
+from .indexes import UPRIGHT, arrangements, folding
 
 # The slot that each of a symmetry's 32 flags looks at, and the slice that raises it. The rest carry flips.
 _FLAG_SLOTS = [*range(6), *range(10), *range(6, 12), *range(6, 12), *range(4)]
@@ -58,8 +58,9 @@ def _check_symmetries(table: Table, random: np.random.Generator) -> None:
         _require(undone.take(images[:MOVES], mode="clip"), np.arange(MOVES), "symmetries")
 
 
-def audit_lookups(table: Table, random: np.random.Generator) -> None:
+def audit_lookups(table: Table, random: np.random.Generator, group: tuple[int, ...] = UPRIGHT) -> None:
     _check_ranks(table)
     _check_symmetries(table, random)
     for array in "twist_folds", "order_folds", "corner_folds":
-        _require(_stored(table, array, "<u2"), np.column_stack([folding(array).symmetries, folding(array).rows]), array)
+        expected = folding(array) if group == UPRIGHT or array == "corner_folds" else folding(array, group)
+        _require(_stored(table, array, "<u2"), np.column_stack([expected.symmetries, expected.rows]), array)

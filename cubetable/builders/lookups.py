@@ -1,5 +1,6 @@
 """Folding a coordinate by symmetry, and the look-up arrays that the kernel needs to find a cube in a table."""
 
+from collections.abc import Sequence
 from dataclasses import astuple
 from functools import cache
 from typing import Any, NamedTuple
@@ -23,13 +24,14 @@ class Folding(NamedTuple):
     own_symmetries: NDArray[np.uint64]  # by class: the mask of those that keep its representative
 
 
-def _fold(coordinate: Coordinate, count: int) -> Folding:
+def fold(coordinate: Coordinate, group: Sequence[int]) -> Folding:
+    """Fold a coordinate by some of the symmetries, the identity first."""
     least = coordinate.samples()
     rows, symmetries = np.empty((2, len(least)), np.int64)
-    for conjugate in conjugations()[1:count]:
+    for conjugate in map(conjugations().__getitem__, group[1:]):
         least = least[coordinate.of(conjugate(least)) >= coordinate.of(least)]
     own = np.zeros(len(least), np.uint64)
-    for symmetry in reversed(range(count)):
+    for symmetry in reversed(group):
         values = coordinate.of(conjugations(undone=True)[symmetry](least))
         rows[values], symmetries[values] = np.arange(len(least)), symmetry
         own[values == coordinate.of(least)] |= np.uint64(1 << symmetry)
@@ -38,17 +40,22 @@ def _fold(coordinate: Coordinate, count: int) -> Folding:
 
 @cache
 def corner_classes() -> Folding:
-    return _fold(coordinates.TETRAD_TWIST, len(SYMMETRIES))
+    return fold(coordinates.TETRAD_TWIST, range(len(SYMMETRIES)))
 
 
 @cache
 def twist_classes() -> Folding:
-    return _fold(coordinates.TWIST, UPRIGHT_SYMMETRIES)
+    return fold(coordinates.TWIST, range(UPRIGHT_SYMMETRIES))
 
 
 @cache
 def order_classes() -> Folding:
-    return _fold(coordinates.CORNER_ORDER, UPRIGHT_SYMMETRIES)
+    return fold(coordinates.CORNER_ORDER, range(UPRIGHT_SYMMETRIES))
+
+
+def fold_array(folding: Folding) -> NDArray[np.uint16]:
+    """Return a `Fold` of the kernel's `tables.h` for each value."""
+    return np.column_stack([folding.symmetries, folding.rows]).astype("<u2")
 
 
 def _symmetry_record(index: int) -> NDArray[np.uint8]:
@@ -74,6 +81,6 @@ def lookups() -> dict[str, NDArray[Any]]:
     return {
         "moves": coordinates.move_cubes(),
         "symmetries": np.array([_symmetry_record(index) for index in range(len(SYMMETRIES))]),
-        **{name: np.column_stack([each.symmetries, each.rows]).astype("<u2") for name, each in foldings.items()},
+        **{name: fold_array(each) for name, each in foldings.items()},
         "ranks": np.array(ranks, "<u2"),
     }

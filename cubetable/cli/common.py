@@ -87,7 +87,7 @@ def describe(answer: Answer, request: Request) -> str:
     rows = zip(answer.solutions, answer.rotations or [""] * len(aufs), aufs, strict=True)
     lines = [_with_free_turns(solution, rotation, *auf) for solution, rotation, auf in rows]
     longer = f" up to {plural(request.plus, 'move')} longer" if request.plus else ""
-    cut = "" if answer.complete else ", and the list is cut short"
+    cut = "" if answer.complete or request.wants_candidates else ", and the list is cut short"
     return "\n".join([*lines, f"{verdict(answer, request)}; {plural(len(lines), 'solution')}{longer}{cut}"])
 
 

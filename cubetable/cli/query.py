@@ -22,6 +22,7 @@ Examples:
   cubetable query "ygor ybyb wbwb royg wgwg roor"     24 or 54 stickers, faces U R F D L B
   cubetable query 0x006bf7                       a binary 2x2
   cubetable query --fast "$SCRAMBLE"             at most 20 moves, at once
+  cubetable query --timeout 0.01 --faces URFDL --metric axial "$CUBE"      for a robot
   cubetable query --faces RU --plus 2 "$CASE"    algorithms that turn only R and U
   cubetable query --step cross --bottom all "$SCRAMBLE"      the best cross on each colour
   cubetable query --step oll --moves r,R,U --auf --all --sort hand "$CASE"
@@ -53,12 +54,12 @@ _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 @click.option("--json", "as_json", is_flag=True, help="Print answers and errors as JSON.")
 @click.option("--max-depth", type=int, metavar="N", help="Look for no solution longer than this.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Give the best found in this time, for each cube.")
-@click.option("--fast", is_flag=True, help="Give the first solution of at most 20 moves.")
+@click.option("--fast", is_flag=True, help="Give a good solution at once: with six faces, at most 20 moves.")
 @click.option("--goal", metavar="CUBE", help="Go to this cube instead of the solved one.")
 @click.option("--show", is_flag=True, help="Draw the cube before and after each move.")
 @click.option("--all", is_flag=True, help="List every shortest solution.")
 @click.option("--plus", type=int, metavar="K", help="List those up to K moves longer too.")
-@click.option("--max-solutions", type=int, metavar="N", help="Cut the list short at N.")
+@click.option("--max-solutions", type=int, metavar="N", help="Cut the list at N, or with --timeout give the best N.")
 @click.option("--sort", type=_SORTS, help="Order the list by length, or by how quick it is to turn.")
 @click.option("--faces", metavar="LETTERS", help="Turn only these faces, such as RU.")
 @click.option("--auf", is_flag=True, help="Allow a free U turn before and after.")

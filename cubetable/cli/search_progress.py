@@ -73,7 +73,8 @@ class SearchProgress:
         request, folder = self._request, self._planner.tables.folder
         if request.step_flag:
             return "This may take a while. --timeout SECONDS ends it early."
-        quick = "--timeout SECONDS ends it early" if request.lists or request.faces else "--fast answers at once"
+        is_slow = request.lists or request.face_mask("3x3").bit_count() < 5
+        quick = "--timeout SECONDS ends it early" if is_slow else "--fast answers at once"
         if name := self._planner.larger_table(self._metric):
             larger = f"a larger table ({format_size(footprint(name))} of memory) proves it sooner"
             return f"This may take a while. {quick}, and {larger}: {command(folder, 'build', name)}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 from math import isqrt
 
 from .geometry import FACES, Permutation, Symmetry, layer_turn, permute
@@ -20,6 +21,9 @@ def spell(moves: Iterable[int]) -> str:
 
 
 def cost(moves: Moves, metric: str) -> int:
+    """Count moves that are spelt as `canonical` does."""
+    if metric == "axial":
+        return sum(1 for _ in groupby(move // 3 % 3 for move in moves))
     return metric_named(metric).cost(moves)
 
 

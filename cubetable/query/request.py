@@ -41,8 +41,18 @@ class Request(NamedTuple):
 
     @property
     def lists(self) -> bool:
-        """Whether it wants every solution, not just one."""
-        return self.all or self.plus is not None
+        """Whether it wants a list of solutions, not just one."""
+        return self.all or self.plus is not None or self.max_solutions is not None
+
+    @property
+    def wants_candidates(self) -> bool:
+        """Whether its list is the shortest few that are found in time, whatever their lengths."""
+        return self.max_solutions is not None and not self.all and self.plus is None
+
+    @property
+    def extra_moves(self) -> int:
+        """How much longer than the shortest a solution may be, for the search of each length to list it."""
+        return MAX_PLUS if self.wants_candidates else self.plus or 0
 
     @property
     def every_bottom(self) -> bool:
@@ -74,12 +84,13 @@ class Request(NamedTuple):
             raise usage(f"--plus is at most {MAX_PLUS}: each extra move multiplies the list")
         if self.threads > MAX_THREADS:
             raise usage(f"--threads is at most {MAX_THREADS}")
-        if self.max_solutions is not None and not self.lists:
-            raise usage("--max-solutions caps a list of solutions: add --all or --plus")
+        if self.wants_candidates and (self.timeout is None or self.fast):
+            cure = "use --timeout in place of --fast" if self.fast else "add --all or --plus, or --timeout"
+            raise usage(f"--max-solutions caps a list of solutions: {cure}")
         if self.fast and self.lists:
             raise usage("--fast stops at one good solution, so it cannot go with --all or --plus: use --timeout")
-        if self.face_mask("3x3") != ALL_FACES and self.fast:
-            raise usage("--fast needs all six faces, so it cannot go with --faces: use --timeout")
+        if self.face_mask("3x3").bit_count() < 5 and self.fast:
+            raise usage("--fast needs five or six faces, so it cannot go with fewer in --faces: use --timeout")
         if self.cancel is not None and not hasattr(self.cancel, "is_set"):
             raise usage(f"--cancel takes a threading.Event, not {self.cancel!r}")
         return self

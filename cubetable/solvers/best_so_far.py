@@ -18,6 +18,7 @@ class BestSoFar(Bounds):
     def offer(self, moves: Moves, start: Start) -> None:
         """Keep the solution if it is the best yet, and within `max_depth`."""
         length = cost(moves, self._metric)
+        self.keep_candidate(length, moves, start)
         if self.is_better(length):
             self._best, self.length = (moves, start), length
             self.announce()
@@ -25,15 +26,14 @@ class BestSoFar(Bounds):
     def answer(self) -> Answer:
         request, found = self._request, dict([self._best] if self._best else [])
         best = next(iter(found.items()), None)
-        if request.lists and self.listed:
-            found = self.listed
+        found = (listed := self.candidates or self.listed) or found
         for moves, start in found.items():
             if not is_solved(turn(self._cube.stickers, start.before + moves + start.after)):
                 raise RuntimeError(f"a fault in cubetable: {spell(moves)} does not solve {self._cube}")
         if self.length is not None and self.length < self.bound:
             raise RuntimeError(f"a fault in cubetable: {self._cube} has a solution shorter than its bound")
         rows = sorted((cost(moves, self._metric), spell(moves), moves, start) for moves, start in found.items())
-        if best and self.listed:
+        if best and listed:
             best = rows[0][2:]
         return Answer(
             self._cube.puzzle,

@@ -1,7 +1,8 @@
 """What every query keeps: the length of its best solution, and a bound below which there is none."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import Any
 
 from ..query.answer import Answer
 from ..query.request import Request
@@ -13,6 +14,8 @@ class Bounds(ABC):
         self.length: int | None = None  # of the best solution
         self.bound = 0  # nothing shorter exists
         self.complete = False
+        self._kept: dict[int, dict[Hashable, Any]] = {}  # the candidates of each length
+        self._room = request.max_solutions if request.wants_candidates else None
 
     @abstractmethod
     def answer(self) -> Answer: ...
@@ -20,6 +23,36 @@ class Bounds(ABC):
     @property
     def proved(self) -> bool:
         return self.length == self.bound
+
+    @property
+    def longest_wanted(self) -> int | None:
+        """The length past which a further solution is of no use, or None while any would be."""
+        if self._room is None:
+            return None if self.length is None else self.length - 1
+        return None if self._room else max(self._kept) - 1
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether no solution that is still to be found could be of use."""
+        return (longest := self.longest_wanted) is not None and longest < self.bound
+
+    @property
+    def candidates(self) -> dict[Any, Any]:
+        return {key: value for each in self._kept.values() for key, value in each.items()}
+
+    def keep_candidate(self, length: int, key: Hashable, value: object) -> None:
+        """Keep a solution if candidates are wanted, and it is new and among the shortest."""
+        limits = self.longest_wanted, self._request.max_depth
+        if self._room is None or any(limit is not None and length > limit for limit in limits):
+            return
+        if key not in (kept := self._kept.setdefault(length, {})):
+            kept[key] = value
+            if self._room:
+                self._room -= 1
+                return
+            self._kept[longest := max(self._kept)].popitem()
+            if not self._kept[longest]:
+                del self._kept[longest]
 
     def is_better(self, length: int) -> bool:
         """Tell whether a solution of this length is the best yet, and within `max_depth`."""

@@ -46,7 +46,6 @@ class Query:
                 return self._found.unsolvable()
             self._deepen(searches)
         else:
-            self._found.prove(self._twophase().bound)
             self._twophase().run_until(inf)
         return self._found.answer()
 
@@ -58,7 +57,7 @@ class Query:
         for length, due in _lengths(searches):
             if self._shortest is None:
                 found.prove(length)
-            found.complete = self._shortest is not None and length > self._shortest + (request.plus or 0)
+            found.complete = self._shortest is not None and length > self._shortest + request.extra_moves
             if found.complete or (request.max_depth is not None and length > request.max_depth):
                 return
             if self._is_over(length, 0.0, fresh=True) or self._search_length(length, due):
@@ -95,7 +94,7 @@ class Query:
         plan, found = self._plan, self._found
         if length <= self._sure_length and not found.listed:
             return False
-        if plan.twophase and not found.proved and (self._budget or plan.hurried or not fresh):
+        if plan.twophase and not found.is_settled and (self._budget or plan.hurried or not fresh):
             self._twophase().take_turn(length, share)
         if (found.proved and not self._request.lists) or (self._budget and self._budget.satisfied()):
             return True

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from ..cube.moves import Moves
 
-if TYPE_CHECKING:
-    from .twophase import TwoPhaseEngine
+# A random cube has no first phase this short, so these levels cost it nothing. An easy cube's best solution is there.
+EASY_LEVELS = 7
 
 # A search yields each solution that it finds, and many times a second the share of its work that is done, so that
 # its caller can watch the clock. Nothing runs while it is suspended, so it may be dropped at any point.
@@ -37,13 +37,33 @@ class Engine(Protocol):
         """
 
 
+class QuickSearch(Protocol):
+    """A two-phase search for one cube. It finds good solutions at once, and ever better ones."""
+
+    bound: int  # no solution is shorter
+    exhausted: bool  # whether it will find no more
+    past_easy: bool  # whether it has looked where a cube a few moves from solved has its solution
+
+    def advance(self, limit: int, many: bool = False) -> list[Moves]:
+        """Work for one slice, and return solutions within the limit: the best, or with `many` all that it meets."""
+
+
+class QuickEngine(Protocol):
+    """The open tables of a two-phase search. Threads may share it."""
+
+    metric: str
+    easy_length: int  # a limit that its search meets almost at once
+
+    def search(self, stickers: bytes, threads: int, deadline: float = inf) -> QuickSearch: ...
+
+
 class Plan(NamedTuple):
     """How to answer one query. `plan.py` makes it, and `deepening.py` carries it out."""
 
     metric: str
     engine: Engine | None  # it gives the bound, and searches each length. With None, only `twophase` runs
     # Opens the two-phase tables, whose search runs beside the proof. It is called only once they are needed.
-    twophase: "Callable[[], TwoPhaseEngine] | None" = None
+    twophase: Callable[[], QuickEngine] | None = None
     deadline: float = inf  # on the monotonic clock: the best so far is then the answer
     hurried: bool = False  # whether the two-phase search starts at once, and not only when the proof is slow
     # A length and seconds: a solution within the first is the answer, unproved, once the second have been spent.

@@ -8,7 +8,7 @@ from .._kernel import _native
 from ..cube import pieces
 from ..cube.geometry import SYMMETRIES
 from ..cube.metrics import metric_named
-from ..cube.moves import ALL_FACES, canonical, images
+from ..cube.moves import canonical, images
 from ..errors import InputError
 from ..store.table import Table
 from ..tables.kinds import LOOKUPS
@@ -42,7 +42,7 @@ class OptimalEngine:
         )
 
     def search(self, stickers: bytes, faces: int, threads: int, deadline: float = inf) -> "OptimalSearch | None":
-        if faces != ALL_FACES:
+        if faces.bit_count() < 5:  # five faces can do all that six can
             from ..cube.group import reachable
 
             if not reachable(stickers, faces):

@@ -4,6 +4,9 @@ neither    The answer is proved. The two-phase search helps a slow proof, if its
 timeout    The best solution and bound at the deadline. The two-phase search starts at once, so there is a solution.
 fast       The first good solution. No pattern table is built for it.
 
+On five faces or in axial turns, the robots' search takes the two-phase search's place. In axial turns it runs alone,
+and gives its own bound.
+
 A 3x3 is proved by IDA* and, from the length at which that is quicker, by the join. Only then is a ball opened.
 """
 
@@ -22,18 +25,20 @@ from ..errors import Stopped, TableError, usage
 from ..query.answer import Answer, distance_of
 from ..query.request import Request
 from ..tables.cache import TableCache
-from ..tables.kinds import KINDS, TWOPHASE, footprint, largest_first, near_name, spec_of, with_companions
+from ..tables.kinds import KINDS, TWOPHASE, footprint, largest_first, near_name, robot_name, spec_of, with_companions
 from .deepening import Query
 from .engine import Engine, Plan
 
 if TYPE_CHECKING:
     from .join import JoinEngine
     from .optimal import OptimalEngine
+    from .robot import RobotEngine
     from .steps.plan import StepPlanner
     from .twophase import TwoPhaseEngine
 
 # What `fast` settles for. In QTM no length is both good and always quick, so it is the best of two milliseconds.
 _GOOD_ENOUGH = {"htm": (METRICS["htm"].diameter, 0.0), "qtm": (inf, 0.002)}
+_GOOD_ENOUGH_FOR_A_ROBOT = inf, 0.001
 # A missing ball is built once IDA* would take so many seconds for one length, and if the query has so many left.
 _WORTH_A_BALL, _TIME_FOR_A_BALL = 0.5, 30
 
@@ -64,6 +69,7 @@ class Planner:
         self._walks: dict[str, Engine] = {}
         self._optimal: dict[str, OptimalEngine] = {}
         self._twophase: dict[str, TwoPhaseEngine] = {}
+        self._robots: dict[tuple[str, int], RobotEngine] = {}
         self._joins: dict[str, JoinEngine] = {}
         self._balls: dict[str, str | None] = {}  # what `ball` has chosen for each metric
 
@@ -71,6 +77,7 @@ class Planner:
         """Let go of the tables. A search that is running keeps its own."""
         self.tables.close()
         self._walks, self._optimal, self._twophase, self._joins, self._balls = {}, {}, {}, {}, {}
+        self._robots = {}
         vars(self).pop("steps", None)
 
     @cached_property
@@ -80,7 +87,7 @@ class Planner:
         return StepPlanner(self)
 
     def answer(self, cube: Cube, request: Request) -> Answer:
-        if request.step_flag:
+        if request.step_flag and not self._is_axial_robot(cube, request):
             answer = self.steps.answer(cube, request)
         else:
             answer = Query(cube, request, self.plan(cube, request)).answer()
@@ -89,6 +96,26 @@ class Planner:
 
             return in_hand_order(answer)
         return answer
+
+    def _is_axial_robot(self, cube: Cube, request: Request) -> bool:
+        """Tell whether the axial metric is all that sets a request apart, and the robots' search can serve it alone."""
+        plain = request._replace(metric=None)
+        is_whole = request.metric == "axial" and cube.puzzle == "3x3" and not plain.step_flag and not self.table
+        return is_whole and request.wants_candidates == request.lists and self.has_robot("axial", request)
+
+    def has_robot(self, metric: str, request: Request) -> bool:
+        """Open the robots' table, if the request is in a hurry and has the faces for it. `timeout` can go without."""
+        faces = request.face_mask("3x3")
+        if not is_hurried(request) or faces.bit_count() < 5:
+            return False
+        try:
+            return bool(self.robot(metric, faces))
+        except TableError as error:
+            if request.fast or self.tables.has(name := robot_name(metric, faces == ALL_FACES)):
+                raise
+            if self.tables.builds:
+                self.tables.notify(f"Going on without {name}, so the answer may be long or missing: {error.message}")
+            return False
 
     def distance(self, cube: Cube, request: Request) -> int:
         """Find the distance, or UNKNOWN. All of a `timeout` goes to the proof, since nothing less is of use here."""
@@ -117,8 +144,13 @@ class Planner:
         metric = self.metric(cube.puzzle, request.metric)
         if cube.puzzle != "3x3":
             return Plan(metric, self.walk(f"{cube.puzzle}-{metric}"), deadline=_deadline(request))
-        if request.face_mask("3x3") != ALL_FACES:
-            return Plan(metric, self.optimal(metric), deadline=_deadline(request))
+        if (faces := request.face_mask("3x3")) != ALL_FACES or metric == "axial":
+            if not self.has_robot(metric, request):
+                return Plan(metric, self.optimal(metric), deadline=_deadline(request))
+            proves = metric != "axial" and self._proves_in_a_hurry(request, metric)
+            prover, robot = self.optimal(metric) if proves else None, partial(self.robot, metric, faces)
+            enough = _GOOD_ENOUGH_FOR_A_ROBOT if request.fast else None
+            return Plan(metric, prover, robot, deadline=_deadline(request), hurried=True, good_enough=enough)
         twophase = partial(self.twophase, metric)
         if not is_hurried(request):
             helps = not request.lists and self.tables.has(TWOPHASE)
@@ -158,7 +190,13 @@ class Planner:
 
     def _proves_in_a_hurry(self, request: Request, metric: str) -> bool:
         """Tell whether to open a pattern table. `fast` builds none, and `timeout` does not fail for lack of one."""
-        if request.lists or request.max_depth is not None or self.chosen or (self.tables.builds and not request.fast):
+        if (
+            request.all
+            or request.plus is not None
+            or request.max_depth is not None
+            or self.chosen
+            or (self.tables.builds and not request.fast)
+        ):
             return True
         return metric in self._optimal or any(map(self.tables.has, largest_first("pattern", metric)))
 
@@ -246,6 +284,14 @@ class Planner:
             from .twophase import TwoPhaseEngine
 
             engine = self._twophase[metric] = TwoPhaseEngine(self.tables.open(TWOPHASE), metric)
+        return engine
+
+    def robot(self, metric: str, faces: int) -> "RobotEngine":
+        if (engine := self._robots.get((metric, faces))) is None:
+            from .robot import RobotEngine
+
+            table = self.tables.open(robot_name(metric, faces == ALL_FACES))
+            engine = self._robots[metric, faces] = RobotEngine(table, metric, faces)
         return engine
 
 

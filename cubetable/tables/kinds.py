@@ -130,6 +130,28 @@ def _balls(kind: Kind) -> Iterator[Spec]:
         yield ball_spec(kind, metric, radius, source, coarse * 10**6, fine * 10**6)
 
 
+def robot_name(metric: str, has_all_faces: bool) -> str:
+    """Name the table for a robot. The one in half turns serves quarter turns too."""
+    return f"3x3-{'axial' if metric == 'axial' else 'htm'}-robot{6 if has_all_faces else 5}"
+
+
+def _robots(kind: Kind) -> Iterator[Spec]:
+    # For the endings and for the finishes: the longest, how many there are, and the power of two of their buckets.
+    for metric, faces, *lists in (
+        ("htm", 5, (8, 14103609, 22), (9, 3184019, 20)),
+        ("axial", 5, (6, 4140521, 20), (8, 18234194, 22)),
+        ("axial", 6, (6, 20859391, 22), (7, 4764245, 20)),
+    ):
+        arrays, parameters = dict(LOOKUPS), {"faces": faces}
+        for name, (length, count, bits) in zip(("ending", "finish"), lists, strict=True):
+            arrays |= {f"{name}_buckets": Array(((1 << bits) + 1, 8)), f"{name}_entries": Array((count, 8))}
+            parameters[name] = length
+        if faces == 5:  # with six, endings are so common that it would rule out little
+            arrays["reach"] = _rows(sizes.FIVE_FACE_TWIST_CLASSES, sizes.MIDDLES << sizes.FLIP_BITS, 1)
+        spec = kind.spec(robot_name(metric, faces == 6), "3x3", metric, arrays, **parameters)
+        yield spec._replace(fixed=tuple(parameters))
+
+
 def _step(kind: Kind, name: str) -> Spec | None:
     if not name.startswith("step-") or not (projection := load("cube.projections:projection_named")(name)):
         return None
@@ -170,6 +192,10 @@ _KINDS = (
         builder="builders.ball:build_ball", needs=500_000_000, standard=_SMALL_BALLS, selectable=True,
         audits=("audit.ball:audit_geometry", "audit.ball:audit_sources", "audit.ball:audit_ball"),
         builds_unasked=lambda spec: spec.name in _SMALL_BALLS,
+    ),
+    Kind(
+        "robot", 1, ("htm", "axial"), "3x3-htm-robot5, 3x3-axial-robot5, 3x3-axial-robot6", _robots,
+        builder="builders.robot:build_robot", audits=("audit.robot:audit_robot",), needs=600_000_000,
     ),
     Kind(
         "step", 1, ("htm", "qtm", "stm", "axial"), "those that steps announce", lambda kind: (), parse=_step,

@@ -30,10 +30,10 @@ static void report(const Backend *backend, const OptimalTables *optimal, const P
         search_free(&search);
 
         TwoPhase quick = {.tables = phases, .parity = corner_parity(cube), .limit = 22};
-        PhaseResult result;
+        PhaseResult result = {.wants_many = false};
         backend->begin_twophase(&quick, cube);
         backend->run_twophase(&quick, &result, 1e9);
-        hash = mix(hash, result.moves, (size_t)result.count);
+        hash = mix(hash, result.moves[0], result.counts[0]);
     }
 
     size_t ball_size = 1 << (BALL_BITS - 2), core_size = 1 << (CORE_BITS - 1);

@@ -59,7 +59,7 @@ def test_the_backends_give_the_same_two_phase_solutions(tables, metric):
     def solutions(backend):
         opened = TwoPhaseEngine(Planner(tables).tables.open("3x3-twophase"), metric, backend)
         searches = [_native.twophase_new(opened.tables, packed(moves))[0] for moves in walks(60, 30)]
-        return [_native.twophase_run(search, {"htm": 21, "qtm": 29}[metric], 60)[0] for search in searches]
+        return [_native.twophase_run(search, {"htm": 21, "qtm": 29}[metric], False, 60)[0] for search in searches]
 
     assert solutions("portable") == solutions(_native.BEST_BACKEND)
     assert None not in solutions(_native.BEST_BACKEND)

@@ -147,7 +147,7 @@ def test_an_array_marks_what_is_out_of_reach(solver):
         (["--moves", "R,M", "--metric", "axial"], "axial has no slices"),
         (["--moves", "R,r", "--puzzle", "2x2"], "no middle layer"),
         (["--moves", "R,U", "--faces", "RU"], "--faces and --moves"),
-        (["--moves", "R,U", "--fast"], "--fast needs all six faces"),
+        (["--moves", "R,U", "--fast"], "--fast needs five or six faces"),
         (["--step", "cross", "--mask", CROSS], "--step and --mask"),
         (["--step", "cross", "--goal", "R"], "--step and --goal"),
         (["--step", "cross", "--fast"], "--fast"),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../near/ball.h"
+#include "../robot/robot.h"
 #include "../search/search.h"
 #include "../twophase/twophase.h"
 
@@ -14,6 +15,9 @@ typedef struct {
     void (*begin_twophase)(TwoPhase *search, const uint8_t *cube);
     void (*run_twophase)(TwoPhase *search, PhaseResult *result, double seconds);
     unsigned (*find_scramble)(const PhaseTables *tables, const uint8_t *cube, ScrambleMoves allowed, uint8_t *moves);
+    void (*fill_sequences)(const RobotTables *tables, RobotList list, unsigned last, unsigned length);
+    void (*begin_robot)(RobotSearch *search, const uint8_t *cube, const uint8_t *symmetries, unsigned count);
+    void (*run_robot)(RobotSearch *search, Searcher *searcher, RobotRun *run, double seconds);
 } Backend;
 
 extern const Backend PORTABLE_BACKEND, VECTOR_BACKEND;

@@ -60,13 +60,16 @@ INLINE uint64_t near_hash(const Lookups *lookups, Cube cube) {
     return hash_of(folded(lookups, cube, *corner_fold(lookups, cube)));
 }
 
-INLINE size_t first_phase_index(const Lookups *lookups, Cube cube) {
-    Fold fold = lookups->twist_folds[twist_of(corners_of(cube))];
-    cube = folded(lookups, cube, fold);
+INLINE size_t folded_first_index(const Lookups *lookups, Cube cube, Fold fold) {
     uint32_t slice1 = edge_bits(cube, 2), slice0 = (slice1 | edge_bits(cube, 3)) ^ 0xFFF;
     /* With the pieces of slice 1 read the other way round, only quarter turns of R and L change the flips. */
     uint32_t flips = (edge_bits(cube, 4) ^ slice1) & ((1 << FLIP_BITS) - 1);
     return ((size_t)fold.row * MIDDLES + lookups->ranks->middle[slice0]) << FLIP_BITS | flips;
+}
+
+INLINE size_t first_phase_index(const Lookups *lookups, Cube cube) {
+    Fold fold = lookups->twist_folds[twist_of(corners_of(cube))];
+    return folded_first_index(lookups, folded(lookups, cube, fold), fold);
 }
 
 typedef struct {

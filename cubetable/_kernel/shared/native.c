@@ -1,4 +1,4 @@
-/* The module `_native`: the loops of frontier/, join/, near/, search/ and twophase/. */
+/* The module `_native`: the loops of frontier/, join/, near/, robot/, search/ and twophase/. */
 #include "native.h"
 
 const Backend *backend_named(const char *name) {
@@ -27,7 +27,7 @@ PyMODINIT_FUNC PyInit__native(void) {
     const Backend *best = vector_backend() ? vector_backend() : &PORTABLE_BACKEND;
     if (PyModule_AddFunctions(module, FRONTIER_FUNCTIONS) < 0 || PyModule_AddFunctions(module, NEAR_FUNCTIONS) < 0 ||
         PyModule_AddFunctions(module, SEARCH_FUNCTIONS) < 0 || PyModule_AddFunctions(module, TWOPHASE_FUNCTIONS) < 0 ||
-        PyModule_AddFunctions(module, JOIN_FUNCTIONS) < 0 ||
+        PyModule_AddFunctions(module, JOIN_FUNCTIONS) < 0 || PyModule_AddFunctions(module, ROBOT_FUNCTIONS) < 0 ||
         PyModule_AddStringConstant(module, "BEST_JOIN_BACKEND", join_backend(NULL)->name) < 0 ||
         PyModule_AddStringConstant(module, "BEST_BACKEND", best->name) < 0)
         Py_CLEAR(module);

@@ -14,9 +14,11 @@ typedef struct {
     Views views;
     OptimalTables optimal;
     PhaseTables phases;
+    RobotTables robot;
     JoinTables join;
 } HeldTables;
 
 PyObject *new_tables(const char *name, HeldTables **held);
 
-extern PyMethodDef FRONTIER_FUNCTIONS[], JOIN_FUNCTIONS[], NEAR_FUNCTIONS[], SEARCH_FUNCTIONS[], TWOPHASE_FUNCTIONS[];
+extern PyMethodDef FRONTIER_FUNCTIONS[], JOIN_FUNCTIONS[], NEAR_FUNCTIONS[], ROBOT_FUNCTIONS[], SEARCH_FUNCTIONS[],
+    TWOPHASE_FUNCTIONS[];

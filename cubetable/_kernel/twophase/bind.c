@@ -53,19 +53,24 @@ static PyObject *twophase_new(PyObject *Py_UNUSED(module), PyObject *args) {
 static PyObject *twophase_run(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *capsule;
     unsigned wanted;
+    int wants_many;
     double seconds;
-    if (!PyArg_ParseTuple(args, "OId", &capsule, &wanted, &seconds)) return NULL;
+    if (!PyArg_ParseTuple(args, "OIpd", &capsule, &wanted, &wants_many, &seconds)) return NULL;
     HeldSearch *held = PyCapsule_GetPointer(capsule, SEARCH);
     if (!held) return NULL;
     uint64_t limit;
     do limit = shared_read(&held->search.limit);
     while (wanted < limit && !shared_replace(&held->search.limit, limit, wanted));
-    PhaseResult result;
+    PhaseResult result = {.wants_many = wants_many};
     Py_BEGIN_ALLOW_THREADS
     held->backend->run_twophase(&held->search, &result, seconds);
     Py_END_ALLOW_THREADS
-    const char *moves = result.count < 0 ? NULL : (const char *)result.moves;
-    return Py_BuildValue("y#IN", moves, (Py_ssize_t)result.count, result.level, PyBool_FromLong(result.exhausted));
+    PyObject *found = PyList_New(result.found);
+    for (unsigned i = 0; found && i < result.found; i++) {
+        PyObject *moves = PyBytes_FromStringAndSize((const char *)result.moves[i], result.counts[i]);
+        if (!moves || PyList_SetItem(found, i, moves) < 0) Py_CLEAR(found);
+    }
+    return Py_BuildValue("NIN", found, result.level, PyBool_FromLong(result.exhausted));
 }
 
 static PyObject *scramble_moves(PyObject *Py_UNUSED(module), PyObject *args) {

@@ -6,6 +6,7 @@
 enum {
     VIEWS = 6, /* the cube on three axes, and its inverse on three */
     MAX_PHASE_LENGTH = 48,
+    MAX_PHASE_FOUND = 32,
 };
 
 typedef struct {
@@ -17,8 +18,9 @@ typedef struct {
 } TwoPhase;
 
 typedef struct {
-    uint8_t moves[MAX_PHASE_LENGTH];
-    int count;      /* of moves, or -1 if none were found */
+    bool wants_many; /* then a solution does not lower the limit, while there is room for more */
+    uint8_t moves[MAX_PHASE_FOUND][MAX_PHASE_LENGTH], counts[MAX_PHASE_FOUND];
+    unsigned found;
     unsigned level; /* the first phase's length, in the last task taken */
     bool exhausted;
 } PhaseResult;

@@ -14,8 +14,9 @@
 
 enum {
     TASK_DEPTH = 10,
-    SHORTEST_LEAD = 8,                      /* before a tail: few cubes have a shorter one */
-    MAX_DIGITS = 12,                        /* keeps the task numbers within 64 bits; no search lives to see it */
+    SHORTEST_LEAD = 8,   /* before a tail: few cubes have a shorter one */
+    LONGEST_FINISH = 12, /* in half turns. A longer one takes more time to find than another lead does */
+    MAX_DIGITS = 12,     /* keeps the task numbers within 64 bits; no search lives to see it */
     SIDE_QUARTERS = 0x2D << 3 | 0x2D << 12, /* R R' F F' L L' B B': the moves outside the group */
     GROUP_MOVES = ((1 << MOVES) - 1) & ~SIDE_QUARTERS,
     CLOCKWISE = 0x09249,
@@ -29,6 +30,7 @@ typedef struct {
     PhaseResult *result;
     Lookups lookups;
     unsigned half_cost, view, level, tail_count;
+    uint64_t own_limit;
     unsigned barred; /* moves that a scramble may not use */
     uint8_t path[MAX_PHASE_LENGTH], tail[MAX_DIGITS];
 } Attempt;
@@ -38,20 +40,29 @@ INLINE unsigned moves_after(unsigned move) {
     return ((1u << MOVES) - 1) & ~(7u << 3 * face) & ~(7u << 3 * face >> 9);
 }
 
+INLINE uint64_t limit_of(const Attempt *attempt) {
+    uint64_t limit = shared_read(&attempt->shared->limit);
+    return limit < attempt->own_limit ? limit : attempt->own_limit;
+}
+
 static void report(Attempt *attempt, unsigned steps, unsigned length) {
-    uint64_t limit;
+    PhaseResult *result = attempt->result;
+    uint64_t limit, shorter = length ? length - 1 : 0;
     do {
         limit = shared_read(&attempt->shared->limit);
         if (length > limit) return;
-    } while (!shared_replace(&attempt->shared->limit, limit, length ? length - 1 : 0));
+    } while (!result->wants_many && !shared_replace(&attempt->shared->limit, limit, shorter));
+    /* The last place takes ever shorter ones, until the task is over. */
+    if (!result->wants_many || result->found == MAX_PHASE_FOUND) result->found -= result->found > 0;
+    if (++result->found == MAX_PHASE_FOUND) attempt->own_limit = shorter;
     memcpy(attempt->path + steps, attempt->tail, attempt->tail_count);
     unsigned count = steps + attempt->tail_count;
     const uint8_t *real = attempt->lookups.symmetries[VIEW_SYMMETRIES[attempt->view % 3]].undone_moves;
     for (unsigned i = 0; i < count; i++) {
         unsigned move = attempt->view < 3 ? attempt->path[i] : undone(attempt->path[count - 1 - i]);
-        attempt->result->moves[i] = real[move];
+        result->moves[result->found - 1][i] = real[move];
     }
-    attempt->result->count = (int)count;
+    result->counts[result->found - 1] = (uint8_t)count;
 }
 
 /* Looks for group moves of exactly the length `left`. Returns the path's steps, or 0. */
@@ -88,7 +99,8 @@ static void finish(Attempt *attempt, const uint8_t *cube, unsigned steps) {
     const PhaseTables *tables = attempt->shared->tables;
     const unsigned step = attempt->half_cost, level = attempt->level;
     const unsigned odd = (attempt->shared->parity ^ level) & (step - 1);
-    const uint64_t limit = shared_read(&attempt->shared->limit);
+    uint64_t limit = limit_of(attempt);
+    if (limit > level + LONGEST_FINISH * step) limit = level + LONGEST_FINISH * step;
     SecondPhaseIndexes at = second_phase_indexes(&attempt->lookups, load(cube));
     unsigned length = nibble(tables->middle, at.middle) * step + odd;
     if (level + length > limit) return;
@@ -141,7 +153,7 @@ INLINE void expand_lead(const Attempt *attempt, const uint8_t *cube, unsigned le
 
 static void first_phase(Attempt *attempt, const uint8_t *cube, unsigned steps, unsigned left, unsigned moves) {
     const uint8_t *table = attempt->shared->tables->first;
-    if (attempt->level > shared_read(&attempt->shared->limit)) return;
+    if (attempt->level > limit_of(attempt)) return;
     Children children;
     expand_lead(attempt, cube, left, moves, &children);
     for (unsigned i = 0; i < children.count; i++) {
@@ -202,14 +214,14 @@ static void run_task(Attempt *attempt, unsigned tail, uint64_t digits) {
 
 /* Works until the time is up, any thread finds a better solution, or none is left to find. */
 static void run_twophase(TwoPhase *shared, PhaseResult *result, double seconds) {
-    Attempt attempt = {.shared = shared, .result = result};
+    Attempt attempt = {.shared = shared, .result = result, .own_limit = MAX_PHASE_LENGTH};
     attempt.lookups = shared->tables->lookups;
     attempt.half_cost = shared->tables->half_cost;
     const double start = now();
     const uint64_t limit = shared_read(&shared->limit);
     unsigned tail = 0;
     uint64_t first = 0, count = 1; /* the task numbers of this level and tail */
-    result->count = -1;
+    result->found = 0;
     do {
         uint64_t task = shared_add(&shared->next_task, 1);
         while (task >= first + count) {
@@ -222,8 +234,7 @@ static void run_twophase(TwoPhase *shared, PhaseResult *result, double seconds) 
         result->level = attempt.level;
         result->exhausted = attempt.level > limit || attempt.level > SHORTEST_LEAD + MAX_DIGITS;
         if (!result->exhausted) run_task(&attempt, tail, task - first);
-    } while (!result->exhausted && result->count < 0 && shared_read(&shared->limit) == limit &&
-             !elapsed(start, seconds));
+    } while (!result->exhausted && !result->found && shared_read(&shared->limit) == limit && !elapsed(start, seconds));
 }
 
 static void begin_twophase(TwoPhase *search, const uint8_t *cube) {

@@ -3,39 +3,48 @@
 from time import monotonic
 
 from ...cube.geometry import permute
-from ...cube.moves import Moves, spell
+from ...cube.moves import Moves, cost, spell
 from ...cube.movesets import IDENTITY, MoveSet, length_of, play, runs
 from ...cube.state import solved
 from ...query.request import Request
 from ...query.task import Task
-from ..twophase import TwoPhaseEngine, TwoPhaseSearch
+from ..engine import QuickEngine
 from .found import Attempt, Found
 
-_EASY_LENGTH = 22  # in half turns: a limit that the search meets almost at once
-_GOOD_LENGTH = 20  # and the one that `fast` promises
+_GOOD_LENGTH = 20  # what `fast` promises, with six faces
 _SHARE = 0.3  # of the time, once it has a solution
 
 
 class Fallback:
-    """The moves must include all six faces."""
+    """The moves must include the engine's faces."""
 
     def __init__(
-        self, engine: TwoPhaseEngine, task: Task, moves: MoveSet, request: Request, attempt: Attempt, found: Found
+        self,
+        engine: QuickEngine,
+        task: Task,
+        moves: MoveSet,
+        request: Request,
+        attempt: Attempt,
+        found: Found,
+        deadline: float,
     ) -> None:
         self._task, self._moves, self._attempt, self._found = task, moves, attempt, found
-        self._search = TwoPhaseSearch(engine, permute(solved(3), attempt.cube), request.threads, 0.0)
-        self._limit = _GOOD_LENGTH if request.fast and request.timeout is None else _EASY_LENGTH
+        self._search = engine.search(permute(solved(3), attempt.cube), request.threads, deadline)
+        is_good = request.fast and request.timeout is None and moves.has_all_faces
+        self._limit, self._metric = _GOOD_LENGTH if is_good else engine.easy_length, engine.metric
+        self._deadline, self._many = deadline, request.wants_candidates
         self._born, self._spent, self._has_one = monotonic(), 0.0, False
 
-    def take_turn(self, deadline: float) -> None:
+    def take_turn(self) -> None:
         """Look for a first solution however long that takes, and for better ones in its share of the time."""
         while not self._search.exhausted:
             now = monotonic()
-            if self._has_one and (now >= deadline or self._spent > _SHARE * (now - self._born)):
+            if self._has_one and (now >= self._deadline or self._spent > _SHARE * (now - self._born)):
                 return
-            for faces in self._search.advance(self._limit):
-                self._has_one, self._limit = True, min(self._limit, len(faces) - 1)
+            for faces in self._search.advance(self._limit, self._many):
                 self._offer(faces)
+                longest = self._found.longest_wanted if self._many else cost(faces, self._metric) - 1
+                self._has_one, self._limit = True, self._limit if longest is None else max(0, min(self._limit, longest))
             self._spent += monotonic() - now
 
     def _offer(self, faces: Moves) -> None:

@@ -44,6 +44,11 @@ class _Row(NamedTuple):
     attempt: Attempt
 
 
+def _key(moves: Spelling, attempt: Attempt) -> tuple[str | None, Spelling]:
+    """Tell solutions apart. A step that is done already is listed once, and not for each front."""
+    return attempt.rotation if moves else attempt.bottom, moves
+
+
 class Found(Bounds):
     def __init__(self, task: Task, request: Request, bottoms: str | None) -> None:
         super().__init__(request)
@@ -55,14 +60,15 @@ class Found(Bounds):
         """Keep the solution if it is the best yet, and within `max_depth`."""
         if length < self.bound:
             raise RuntimeError(f"a fault in cubetable: {' '.join(moves)} is shorter than its cube's bound")
+        if self._request.wants_candidates:
+            self.keep_candidate(length, _key(moves, attempt), _Row(length, " ".join(moves), attempt))
         if self.is_better(length):
             self._best, self.length = _Row(length, " ".join(moves), attempt), length
             self.announce()
 
     def add_to_list(self, moves: Spelling, length: int, attempt: Attempt) -> bool:
         """List the solution, or return False if the list is full. Only one past the cap shows that it is cut short."""
-        # A step that is done already is listed once, and not for each front.
-        if (key := (attempt.rotation if moves else attempt.bottom, moves)) not in self._listed:
+        if (key := _key(moves, attempt)) not in self._listed:
             if len(self._listed) == self._request.max_solutions:
                 return False
             self._listed[key] = _Row(length, " ".join(moves), attempt)
@@ -72,7 +78,7 @@ class Found(Bounds):
         request, best, lists = self._request, self._best, self._request.lists
         if self.length is not None and self.length < self.bound:
             raise RuntimeError("a fault in cubetable: a step has a solution shorter than its bound")
-        rows = sorted(self._listed.values(), key=lambda row: (*row[:2], row.attempt.rotation))
+        rows = sorted((self.candidates or self._listed).values(), key=lambda row: (*row[:2], row.attempt.rotation))
         if rows:
             shortest = (row for row in rows if row.length == rows[0].length)
             best = min(shortest, key=lambda row: effort(row.text.split())) if request.sort == "hand" else rows[0]

@@ -44,6 +44,15 @@ class _Planner(Protocol):
 
     def twophase(self, metric: str) -> Any: ...
 
+    def has_robot(self, metric: str, request: Request) -> bool: ...
+
+    def robot(self, metric: str, faces: int) -> Any: ...
+
+
+def _faces(task: Task) -> str:
+    """Give the faces that may be turned freely."""
+    return "".join(face for face in FACES if face in task.moves.letters)
+
 
 class StepPlanner:
     """The part of a `Planner` that serves such requests. Threads may share it."""
@@ -71,8 +80,10 @@ class StepPlanner:
         metric = "htm" if task.metric == "axial" and not opposites else task.moves.metric
         if metric in ("htm", "qtm") and set(letters) == set(usual):
             return request._replace(metric=metric, moves=None, faces=None)
-        if metric in ("htm", "qtm") and set(letters) < set(usual) and not request.fast:
+        if metric in ("htm", "qtm") and set(letters) < set(usual) and (len(letters) == 5 or not request.fast):
             return request._replace(metric=metric, moves=None, faces="".join(letters))
+        if metric == "axial" and request.moves and set(letters) <= set(usual) and len(letters) >= 5:
+            return request._replace(moves=None, faces="".join(letters))  # which the robots' search may then take
         # Here a slice or a wide turn costs as much as the face turns that do the same.
         if task.metric in ("htm", "qtm") and task.moves.has_all_faces and puzzle == "3x3":
             return None if request.lists or request.auf else request._replace(moves=None)
@@ -118,11 +129,15 @@ class StepPlanner:
     def _check(self, task: Task, request: Request) -> None:
         if self._planner.table:
             raise usage(f"--table names a table for whole cubes, so it cannot go with {request.step_flag}: drop it")
-        if request.fast and not (task.whole and task.moves.has_all_faces and task.puzzle == "3x3"):
-            raise usage(f"--fast needs all six faces, so it cannot go with this {request.step_flag}: use --timeout")
+        if request.fast and not (task.whole and len(_faces(task)) >= 5 and task.puzzle == "3x3"):
+            raise usage(f"--fast needs five or six faces, so it cannot go with this {request.step_flag}: use --timeout")
 
     def _twophase(self, task: Task, request: Request) -> Callable[[], Any] | None:
         tables, hurried = self._planner.tables, request.fast or request.timeout is not None
+        metric, robot = "axial" if task.metric == "axial" else "htm", request._replace(faces=_faces(task))
+        is_robot = len(_faces(task)) == 5 or (task.whole and task.moves.has_all_faces and metric == "axial")
+        if is_robot and task.puzzle == "3x3" and self._planner.has_robot(metric, robot):
+            return partial(self._planner.robot, metric, robot.face_mask("3x3"))
         helps = hurried and task.puzzle == "3x3" and task.moves.has_all_faces
         is_there = helps and (request.fast or tables.builds or tables.has(TWOPHASE))
         return partial(self._planner.twophase, "htm") if is_there else None

@@ -21,7 +21,7 @@ from .found import Attempt, Found
 from .starts import holds, origins_of, search_moves, starts, without_drift
 
 if TYPE_CHECKING:
-    from ..twophase import TwoPhaseEngine
+    from ..engine import QuickEngine
     from .fallback import Fallback
 
 _GRACE = 0.01  # seconds that a search gets whatever the hurry, which is ample for a walk down a table
@@ -45,7 +45,7 @@ class StepQuery:
         bottoms: str | None,
         engine: Callable[[Task, Goal, MoveSet, bool], StepEngine],
         trial: float,
-        twophase: "Callable[[], TwoPhaseEngine] | None",
+        twophase: "Callable[[], QuickEngine] | None",
     ) -> None:
         self._task, self._request, self._engine, self._trial, self._twophase = task, request, engine, trial, twophase
         self._moves = moves = search_moves(task, request.auf)
@@ -93,7 +93,7 @@ class StepQuery:
         for length in count(min(search.bound for _, search in self._searches)):
             if self._shortest is None:
                 found.prove(length)
-            found.complete = self._shortest is not None and length > self._shortest + (request.plus or 0)
+            found.complete = self._shortest is not None and length > self._shortest + request.extra_moves
             if found.complete or (request.max_depth is not None and length > request.max_depth):
                 break
             try:
@@ -148,13 +148,15 @@ class StepQuery:
         if (now := monotonic()) < self._began + _GRACE:
             return False
         late = now >= self._deadline
-        if self._twophase and self._shortest is None and (self._task.whole or late):
+        if self._twophase and (self._shortest is None or request.wants_candidates) and (self._task.whole or late):
             if self._fallback is None:
                 from .fallback import Fallback
 
                 attempt = self._searches[0][0]._replace(before="", after="")
-                self._fallback = Fallback(self._twophase(), self._task, self._moves, request, attempt, found)
-            self._fallback.take_turn(self._deadline)
+                self._fallback = Fallback(
+                    self._twophase(), self._task, self._moves, request, attempt, found, self._deadline
+                )
+            self._fallback.take_turn()
             if (request.fast and found.length is not None) or (found.proved and not request.lists):
                 return True
         if 0 < self._trial < self.seconds and not late:
