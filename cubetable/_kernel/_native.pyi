@@ -52,7 +52,14 @@ def optimal_tables(
     radius: int,
     /,
 ) -> _OptimalTables: ...
-def label(tables: _OptimalTables, cubes: _Buffer, labels: _Buffer, limits: tuple[int, float, float] = ..., /) -> int:
+def label(
+    tables: _OptimalTables,
+    cubes: _Buffer,
+    labels: _Buffer,
+    limits: tuple[int, float, float] = ...,
+    firsts: _Buffer = None,
+    /,
+) -> int:
     """Write each packed cube's bound, or given `limits` its distance (see distances.h). Returns how many it did."""
 
 def search_new(tables: _OptimalTables, cube: bytes, faces: int, threads: int, /) -> tuple[_Search, int, int]:

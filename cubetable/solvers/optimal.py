@@ -53,12 +53,21 @@ class OptimalEngine:
         """Write the bound of each packed cube."""
         _native.label(self.tables, packed, out)
 
-    def distances(self, packed: "_Bytes", out: "_Bytes", max_depth: int, seconds_each: float, seconds: float) -> int:
+    def distances(
+        self,
+        packed: "_Bytes",
+        out: "_Bytes",
+        max_depth: int,
+        seconds_each: float,
+        seconds: float,
+        firsts: "NDArray[np.uint32] | None" = None,
+    ) -> int:
         """Write the distances of as many packed cubes as `seconds` allow, and return their number.
 
         A cube past `max_depth` gets 254, and one that takes longer than `seconds_each` gets 253.
+        `firsts` gets a bit for each move that begins a shortest solution.
         """
-        return _native.label(self.tables, packed, out, (min(max_depth, 255), seconds_each, seconds))
+        return _native.label(self.tables, packed, out, (min(max_depth, 255), seconds_each, seconds), firsts)
 
 
 class OptimalSearch:

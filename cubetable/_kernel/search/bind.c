@@ -57,23 +57,24 @@ static PyObject *optimal_tables(PyObject *Py_UNUSED(module), PyObject *args) {
 
 /* `bounds`, or with more arguments `distances`. */
 static PyObject *label(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *capsule, *source, *target;
+    PyObject *capsule, *source, *target, *wanted = Py_None;
     Limits limits = {0, 0, 0};
-    if (!PyArg_ParseTuple(args, "OOO|(Idd)", &capsule, &source, &target, &limits.max_depth, &limits.seconds_each,
-                          &limits.seconds))
+    if (!PyArg_ParseTuple(args, "OOO|(Idd)O", &capsule, &source, &target, &limits.max_depth, &limits.seconds_each,
+                          &limits.seconds, &wanted))
         return NULL;
     const HeldTables *held = PyCapsule_GetPointer(capsule, TABLES);
     if (!held) return NULL;
     Views views = {.count = 0};
     size_t count = ANY_SIZE;
     uint8_t *labels = borrow(&views, target, "labels", &count, 1, PyBUF_WRITABLE);
-    size_t size = count * CUBE_BYTES;
+    size_t size = count * CUBE_BYTES, firsts_size = count * sizeof(uint32_t);
+    uint32_t *firsts = wanted == Py_None ? NULL : borrow(&views, wanted, "firsts", &firsts_size, 4, PyBUF_WRITABLE);
     const uint8_t *cubes = borrow_cubes(&views, source, &size);
     ptrdiff_t done = (ptrdiff_t)count;
     bool searches = PyTuple_Size(args) > 3;
     if (cubes) {
         Py_BEGIN_ALLOW_THREADS
-        if (searches) done = find_distances(held->backend, &held->optimal, cubes, labels, count, limits);
+        if (searches) done = find_distances(held->backend, &held->optimal, cubes, labels, firsts, count, limits);
         else held->backend->find_bounds(&held->optimal, cubes, labels, count);
         Py_END_ALLOW_THREADS
     }

@@ -10,6 +10,7 @@ typedef struct {
     double seconds_each, seconds;
 } Limits;
 
-/* The cubes must be legal. Returns how many of them it dealt with in the time, or -1 if memory ran out. */
+/* The cubes must be legal. Returns how many of them it dealt with in the time, or -1 if memory ran out.
+ * `firsts` may be NULL. Otherwise it gets, for each cube, a bit for each move that begins a shortest solution. */
 ptrdiff_t find_distances(const Backend *backend, const OptimalTables *tables, const uint8_t *cubes, uint8_t *distances,
-                         size_t count, Limits limits);
+                         uint32_t *firsts, size_t count, Limits limits);
