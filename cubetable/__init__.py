@@ -13,20 +13,39 @@ from typing import TYPE_CHECKING, Any
 from .errors import CubetableError
 
 if TYPE_CHECKING:
-    from .api import Solver, apply, bounds, build, distance, distances, random_cubes, scrambles, solve, solve_bottoms
+    from .api import (
+        MOVES,
+        Solver,
+        apply,
+        bounds,
+        build,
+        convert,
+        distance,
+        distances,
+        optimal_moves,
+        random_cubes,
+        score,
+        scrambles,
+        solve,
+        solve_bottoms,
+    )
     from .query.answer import Answer
 
 __version__ = "0.1.0"
 __all__ = [
+    "MOVES",
     "Answer",
     "CubetableError",
     "Solver",
     "apply",
     "bounds",
     "build",
+    "convert",
     "distance",
     "distances",
+    "optimal_moves",
     "random_cubes",
+    "score",
     "scrambles",
     "solve",
     "solve_bottoms",

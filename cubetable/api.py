@@ -3,15 +3,17 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from .cube.geometry import FACES
+from .cube.moves import NAMES
+from .cube.state import Cube
 from .errors import CubetableError, usage, with_keywords
-from .formats.reading import mention_rotation, read_cube, read_goal
+from .formats.reading import in_format, mention_rotation, read_cube, read_goal
 from .parallel import usable_cores
-from .query.answer import Answer
+from .query.answer import Answer, drawn_by
 from .query.request import Request
 from .solvers.plan import Planner
 from .store.folder import tables_folder
@@ -22,9 +24,18 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from .arrays.scoring import Score
+
     Bytes = NDArray[np.uint8]
 
 _Result = TypeVar("_Result")
+
+# The columns of `optimal_moves`, in each metric.
+MOVES = {
+    "htm": list(NAMES),
+    "qtm": [name for name in NAMES if "2" not in name],
+    "stm": [*NAMES, *(letter + suffix for letter in "MES" for suffix in ("", "2", "'"))],
+}
 
 
 # The keywords of `Solver` and of its methods, for the functions that pass them on. A test holds them to the signatures.
@@ -71,16 +82,29 @@ class _SharedBounds(_Counting, _Setup, total=False):
     format: str | None
 
 
-class _SharedDistances(_SharedBounds, _Step, total=False):
-    max_depth: int | None
+class _SharedScore(_SharedBounds, total=False):
     timeout: float | None
-    client: object
     cancel: "Event | None"
 
 
-class _SharedRandom(_Counting, _Setup, total=False):
-    distance: int | None
+class _SharedDistances(_SharedScore, _Step, total=False):
+    max_depth: int | None
+    client: object
+
+
+class _SharedMoves(_SharedScore, total=False):
+    moves: str | Sequence[str] | None
+    step: str | None
+    mask: str | None
+    bottom: str | None
+    max_depth: int | None
+
+
+class _SharedRandom(_SharedBounds, total=False):
+    distance: int | str | range | None
     seed: int | None
+    unique: bool
+    uniform: bool
 
 
 class _SharedScrambles(_Setup, total=False):
@@ -89,10 +113,10 @@ class _SharedScrambles(_Setup, total=False):
     seed: int | None
 
 
-def _log(text: str) -> None:
+def _log(text: str, level: str = "info") -> None:
     import logging
 
-    logging.getLogger("cubetable").info(with_keywords(text))
+    getattr(logging.getLogger("cubetable"), level)(with_keywords(text))
 
 
 @contextmanager
@@ -105,6 +129,12 @@ def _naming(word: Callable[[str], str]) -> Iterator[None]:
         raise
 
 
+def _as_html(cube: Cube, answer: Answer) -> str:
+    from .formats.picture import as_html
+
+    return as_html(cube, answer)
+
+
 def _threads(threads: int | None) -> int:
     """Check the number. Far more threads than cores only wait for each other, and so overrun a time limit."""
     cores = usable_cores()
@@ -112,7 +142,7 @@ def _threads(threads: int | None) -> int:
 
 
 class Solver:
-    """Keeps its tables open. Threads may share it.
+    """Keeps its tables open. Threads may share it, and it pickles without them, for other processes.
 
     `tables` is their folder, `table` the one to use instead of the largest that fits, and `threads` defaults to all
     cores. With `no_build`, a missing table is an error even if it would take only seconds to build.
@@ -180,13 +210,13 @@ class Solver:
                 metric, max_depth, timeout, fast, all, plus, max_solutions, faces, auf, step, mask, bottom, moves, sort,
                 threads=self._threads, on_improve=on_improve, on_progress=on_progress, cancel=cancel,
             ).checked(goal)  # fmt: skip
-            task = read_cube(cube, puzzle=puzzle, format=format, notify=self._notify)
+            task = start = read_cube(cube, puzzle=puzzle, format=format, notify=self._notify)
             if goal is not None:
                 task = read_goal(task, goal, format=format, notify=self._notify)
             answer = self._planner.answer(task, request)
             if not answer.solvable and (faces or moves):
                 mention_rotation(task, self._notify)
-            return answer
+            return drawn_by(in_format(answer, start, format, request, goal), partial(_as_html, start))
         except CubetableError as error:
             error.reword(self._word(error.message))
             raise
@@ -242,7 +272,7 @@ class Solver:
     ) -> "Bytes":
         """Find the distance of each row of an array, or each text of a list: 255 if impossible, 254 if not known.
 
-        `timeout` is for each cube. `client` is a `dask.distributed.Client` to spread the searches over.
+        `timeout` is for each cube. `client` is a Dask `Client`, or its scheduler's address, to do the searches.
         """
         from .arrays.operations import distances
 
@@ -250,6 +280,56 @@ class Solver:
         request = request._replace(step=step, mask=mask, bottom=bottom, moves=moves, auf=auf)
         with _naming(self._word):
             return distances(self._planner, cubes, puzzle=puzzle, format=format, request=request, client=client)
+
+    def optimal_moves(
+        self,
+        cubes: object,
+        *,
+        puzzle: str | None = None,
+        metric: str | None = None,
+        format: str | None = None,
+        moves: str | Sequence[str] | None = None,
+        step: str | None = None,
+        mask: str | None = None,
+        bottom: str | None = None,
+        max_depth: int | None = None,
+        timeout: float | None = None,
+        cancel: "Event | None" = None,
+    ) -> "tuple[Bytes, NDArray[np.bool_]]":
+        """Find each cube's distance, as `distances` does, and for each move whether it begins a shortest solution.
+
+        The columns are `MOVES[metric]`, unless `moves` is a list of others. A text such as "R,U" is the turns to allow.
+        """
+        from .arrays.policy import optimal_moves
+
+        request = Request(metric, max_depth, timeout, step=step, mask=mask, bottom=bottom)
+        request = request._replace(threads=self._threads, cancel=cancel)
+        with _naming(self._word):
+            return optimal_moves(self._planner, cubes, puzzle=puzzle, format=format, request=request, moves=moves)
+
+    def score(
+        self,
+        cubes: object,
+        answers: object,
+        *,
+        puzzle: str | None = None,
+        metric: str | None = None,
+        format: str | None = None,
+        timeout: float | None = None,
+        cancel: "Event | None" = None,
+    ) -> "Score":
+        """Judge an answer for each cube. The result has the arrays `valid`, `solves`, `length`, `distance`, `excess`.
+
+        A bad row is marked, and raises nothing. `timeout` is for each cube's distance. `summary()` gives the shares.
+        """
+        from .arrays.scoring import score
+
+        request = Request(metric, timeout=timeout, threads=self._threads, cancel=cancel)
+        with _naming(self._word):
+            result = score(self._planner, cubes, answers, puzzle=puzzle, format=format, request=request)
+        for error in filter(None, result.errors):
+            error.reword(self._word(error.message))
+        return result
 
     def bounds(
         self, cubes: object, *, puzzle: str | None = None, metric: str | None = None, format: str | None = None
@@ -266,16 +346,21 @@ class Solver:
         *,
         puzzle: str | None = None,
         metric: str | None = None,
-        distance: int | None = None,
+        distance: int | str | range | None = None,
         seed: int | None = None,
-    ) -> "Bytes":
-        """Make an array with the stickers of a solvable cube in each row: uniform, or at exactly `distance`."""
-        from .arrays.sampling import random_cubes
+        unique: bool = False,
+        uniform: bool = False,
+        format: str | None = None,
+    ) -> "NDArray[Any]":
+        """Make an array with a solvable cube in each row: uniform, or at a `distance` such as 9 or "1-12".
 
+        With `unique` there are no repeats, and so fewer rows if there are not `count` such cubes.
+        """
+        from .arrays.drawing import Draw, random_cubes
+
+        draw = Draw(count, puzzle, metric, distance, seed, unique, uniform, format)
         with _naming(self._word):
-            return random_cubes(
-                self._planner, count, puzzle=puzzle, metric=metric, distance=distance, seed=seed, threads=self._threads
-            )
+            return random_cubes(self._planner, draw, self._threads, partial(_log, level="warning"))
 
     def scrambles(
         self, count: int = 1, *, event: str = "333", subset: str | None = None, seed: int | None = None
@@ -292,12 +377,12 @@ def _solver(variable: str | None, **setup: Unpack[_Setup]) -> Solver:
     return Solver(**setup)
 
 
-def _shared(method: Callable[..., _Result], subject: object, options: Any) -> _Result:
+def _shared(method: Callable[..., _Result], subject: object, options: Any, *more: object) -> _Result:
     """Call the method of a solver that is kept for those of the options that are `Solver`'s own."""
     setup = {name: options.pop(name) for name in _Setup.__optional_keys__ & options.keys()}
     if setup.get("tables"):
         setup["tables"] = tables_folder(setup["tables"])  # a relative path means another folder after a chdir
-    return method(_solver(os.environ.get("CUBETABLE_TABLES"), **setup), subject, **options)
+    return method(_solver(os.environ.get("CUBETABLE_TABLES"), **setup), subject, *more, **options)
 
 
 def solve(cube: object, **options: Unpack[_SharedSolve]) -> Answer:
@@ -320,12 +405,22 @@ def distances(cubes: object, **options: Unpack[_SharedDistances]) -> "Bytes":
     return _shared(Solver.distances, cubes, options)
 
 
+def optimal_moves(cubes: object, **options: Unpack[_SharedMoves]) -> "tuple[Bytes, NDArray[np.bool_]]":
+    """Find each cube's distance and every move that shortens it, as `Solver.optimal_moves` does."""
+    return _shared(Solver.optimal_moves, cubes, options)
+
+
+def score(cubes: object, answers: object, **options: Unpack[_SharedScore]) -> "Score":
+    """Judge an answer for each cube, as `Solver.score` does."""
+    return _shared(Solver.score, cubes, options, answers)
+
+
 def bounds(cubes: object, **options: Unpack[_SharedBounds]) -> "Bytes":
     """Look up the tables' lower bounds, as `Solver.bounds` does."""
     return _shared(Solver.bounds, cubes, options)
 
 
-def random_cubes(count: int = 1, **options: Unpack[_SharedRandom]) -> "Bytes":
+def random_cubes(count: int = 1, **options: Unpack[_SharedRandom]) -> "NDArray[Any]":
     """Make seeded solvable cubes, a row of stickers each, as `Solver.random_cubes` does."""
     return _shared(Solver.random_cubes, count, options)
 
@@ -335,12 +430,22 @@ def scrambles(count: int = 1, **options: Unpack[_SharedScrambles]) -> list[str]:
     return _shared(Solver.scrambles, count, options)
 
 
-def apply(cubes: object, moves: str, *, puzzle: str | None = None, format: str | None = None) -> "NDArray[Any]":
-    """Turn every cube by the moves. An array keeps its shape and its symbols."""
-    from .arrays.operations import apply
+def apply(cubes: object, moves: object, *, puzzle: str | None = None, format: str | None = None) -> "NDArray[Any]":
+    """Turn every cube by one text of moves, or each by its own from a list. An array keeps its shape and symbols."""
+    from .arrays.turning import apply
 
     with _naming(with_keywords):
         return apply(cubes, moves, puzzle=puzzle, format=format)
+
+
+def convert(
+    cubes: object, *, format: str | None = None, to: str = "stickers", puzzle: str | None = None
+) -> "NDArray[Any]":
+    """Check the cubes, and write them as stickers, ulfrbd, deepcubea, santa, cayleypy, onehot or a 2x2's index."""
+    from .arrays.convert import convert
+
+    with _naming(with_keywords):
+        return convert(cubes, puzzle=puzzle, format=format, to=to)
 
 
 def build(
@@ -368,6 +473,6 @@ def spell_out_keywords() -> None:
     setup = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(Solver).parameters.values()]
     vars(Solver.distance)["__signature__"] = signature(Solver.solve).replace(return_annotation=int | None)
     vars(Solver.solve_bottoms)["__signature__"] = signature(Solver.solve).replace(return_annotation=list[Answer])
-    for function in solve, solve_bottoms, distance, distances, bounds, random_cubes, scrambles:
+    for function in solve, solve_bottoms, distance, distances, optimal_moves, score, bounds, random_cubes, scrambles:
         method = signature(getattr(Solver, function.__name__))
         vars(function)["__signature__"] = method.replace(parameters=[*method.parameters.values(), *setup][1:])

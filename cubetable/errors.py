@@ -8,7 +8,8 @@ from typing import Any
 
 # Quoted text and a command to run stay as they are. A flag may have a value, which is a known word or has a digit.
 _KEPT = r"""`.*?`|".*?"|(?<!\w)'.*?'|: cubetable .*"""
-_FLAG = r"(?<![^\s(])--([a-z][a-z-]*)(?: (?:(\d+)|(moves|stickers|ulfrbd|deepcubea|[a-z]tm|[a-z]*\d[\w-]*))\b)?"
+_FORMATS = "moves|stickers|ulfrbd|deepcubea|santa|cayleypy|onehot|index"
+_FLAG = rf"(?<![^\s(])--([a-z][a-z-]*)(?: (?:(\d+)|({_FORMATS}|[a-z]tm|[a-z]*\d[\w-]*))\b)?"
 
 
 class CubetableError(Exception):

@@ -6,7 +6,8 @@ The standard thread modules take longer to import than an easy cube takes to sol
 import os
 import sys
 from _thread import allocate_lock
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
 from .errors import Stopped
@@ -27,6 +28,16 @@ def usable_cores() -> int:
 
 def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def paced(most: int) -> Iterator[int]:
+    """Yield sizes for blocks of work, up to `most`, such that each takes a few seconds at most."""
+    size = 1
+    while True:
+        start = monotonic()
+        yield size
+        seconds = monotonic() - start
+        size = min(most, size * (4 if seconds < 0.25 else 2 if seconds < 1.5 else 1)) if seconds < 5 else size // 2 or 1
 
 
 class Workers:

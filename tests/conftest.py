@@ -6,6 +6,7 @@ import pytest
 from balls import build_tiny
 from click.testing import CliRunner
 
+from cubetable import Solver
 from cubetable.cli import main
 from cubetable.tables.building import build_tables
 
@@ -25,6 +26,11 @@ def tables(tmp_path_factory):
 def tiny_ball(tmp_path_factory):
     """Gives the tiny ball of a metric."""
     return cache(partial(build_tiny, tmp_path_factory.mktemp("balls")))
+
+
+@pytest.fixture(scope="session")
+def solver(tables):
+    return Solver(tables, threads=2)
 
 
 @pytest.fixture

@@ -1,12 +1,14 @@
 import dataclasses
 import inspect
+import multiprocessing
 import pickle
 import subprocess
 import sys
 import typing
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from random import Random
 from threading import Event, Timer
+from xml.etree import ElementTree
 
 import plain_search as plain
 import pytest
@@ -41,6 +43,29 @@ def test_an_answer_is_frozen(tables):
         answer.length = 4
 
 
+def test_an_answer_draws_itself_in_the_users_colours_and_is_no_different_for_it(tables):
+    colours = {"U": "<b>", "R": "red", "F": "blue", "D": "yellow", "L": "orange", "B": "green"}
+    stickers = [colours["URFDLB"[face]] for face in cubetable.apply("", "R U")]
+    answer = cubetable.solve(stickers, tables=tables)
+    page = ElementTree.fromstring(answer._repr_html_())
+    assert "U' R'" in "".join(page.itertext())
+    nets = [{path.get("fill"): path.get("d") for path in net} for net in page.iter("svg")]
+    assert len(nets) == 3 and all(path.count("M") == 9 for net in nets for path in net.values())
+    # The middle of the net's F is at (4, 4), and the corner below it is yellow until R' brings blue back.
+    assert "M5 5h" in nets[0]["yellow"] and "M5 5h" in nets[2]["blue"] and "M4 4h" in nets[0]["blue"]
+    assert cubetable.Answer(**vars(answer)) == pickle.loads(pickle.dumps(answer)) == answer
+    assert "impossible" in cubetable.solve("0x000001", tables=tables)._repr_html_()
+
+
+def test_a_solver_pickles_without_its_tables_for_a_spawned_worker(tables, monkeypatch, tmp_path):
+    monkeypatch.setenv("CUBETABLE_TABLES", str(tmp_path))
+    solver = cubetable.Solver(tables, table="3x3-qtm-k0", threads=1, no_build=True)
+    assert solver.distance("R2 U") == 3
+    assert len(pickle.dumps(solver)) < 1000
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(solver.distances, ["R2 U", "F"]).result().tolist() == [3, 1]
+
+
 def test_distance_is_none_where_there_is_none(tables):
     assert cubetable.distance("0x000001", tables=tables) is None
     assert cubetable.distance("R U F", max_depth=2, tables=tables) is None
@@ -64,10 +89,10 @@ def test_threads_may_share_a_solver_even_while_it_is_closed(tables):
         assert list(found) == expected
 
 
-@pytest.mark.parametrize("name", ["solve", "distance", "distances", "bounds", "random_cubes"])
+@pytest.mark.parametrize("name", ["solve", "distance", "distances", "bounds", "random_cubes", "optimal_moves", "score"])
 def test_the_types_and_the_signatures_list_the_same_keywords(name):
     for function, leading in (getattr(cubetable, name), 1), (getattr(cubetable.Solver, name), 2):
-        keywords = set(list(inspect.signature(function).parameters)[leading:])
+        keywords = set(list(inspect.signature(function).parameters)[leading + (name == "score") :])
         assert keywords >= {"puzzle", "metric"}
         if unpacked := function.__annotations__.get("options"):
             assert typing.get_args(unpacked)[0].__optional_keys__ == keywords

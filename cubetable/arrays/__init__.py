@@ -1,1 +1,1 @@
-"""Many cubes in memory: encode, decode, distances, sampling."""
+"""Many cubes in memory: encode, decode, convert, distances, best moves, data sets, scores."""

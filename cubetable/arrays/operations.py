@@ -1,21 +1,17 @@
-"""Distances, bounds and turns for many cubes at once. `encode` reads them; here each block meets its table."""
+"""Distances and bounds for many cubes at once. `encode` reads them; here each block meets its table."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ..cube.geometry import invert, permute
-from ..cube.state import IMPOSSIBLE, SIZES, UNKNOWN
-from ..errors import usage
-from ..formats.notation import sticker_permutation
+from ..cube.state import IMPOSSIBLE, UNKNOWN
 from ..parallel import blocks, share_out
 from ..query.request import Request
 from ..solvers.plan import Planner
-from .decode import decode_indexes
-from .distances import cubes_of, distances_of_packed, search_rows
-from .encode import Array, Bytes, Indexes, Rows, Stickers, as_array, as_rows, is_one_cube, read_each
-from .steps import held_otherwise, mend_drifted, small_cubes, step_distances
+from .distances import GAVE_UP, OUT_OF_TIME, cubes_of, search_rows
+from .encode import Array, Bytes, Rows, as_array, read_groups
+from .steps import drifted, held_otherwise, quick_distances, small_cubes
 
 _BLOCK = 1 << 15  # rows at a time: enough to hide Python's share, and few enough to stay in the cache
 
@@ -25,24 +21,20 @@ def distances(
 ) -> Bytes:
     """Return each cube's distance. A 2x2 is one look-up, so only 3x3s are worth sending to a `client`."""
     request = request.checked()
-    has_options = bool(request.step_flag or request.auf)
 
     def measure(rows: Rows) -> Bytes:
-        if rows.puzzle != "3x3" and has_options:
-            return search_rows(planner, small_cubes(rows), request)
         if rows.puzzle != "3x3":
-            found = _look_up(planner, rows, request.metric, request.threads)
-            if request.max_depth is not None:
-                found[(found > min(request.max_depth, UNKNOWN)) & (found != IMPOSSIBLE)] = UNKNOWN
-            return found
+            return small_distances(planner, rows, request)
         # Every row is read first, so that an illegal one is not met after hours of work.
-        packed = np.empty((len(rows.array), 32), np.uint8)
-        _each_block(rows, lambda keys, block: np.copyto(packed[block], keys), request.threads)
+        packed = packed_rows(rows, request.threads)
         if client is None:
-            return (step_distances if has_options else distances_of_packed)(planner, packed, request)
-        from ..bulk.cluster import distances_on
+            return distances_of_packed(planner, packed, request)
+        from ..bulk.cluster import cluster_of
 
-        return np.array(distances_on(client, cubes_of(packed), planner, request), np.uint8)
+        with cluster_of(client, planner, request) as cluster:
+            found = np.frombuffer(cluster.label(_quick_bytes, packed.tobytes(), 32, GAVE_UP), np.uint8).copy()
+            found[found == GAVE_UP] = cluster.distances(cubes_of(packed[found == GAVE_UP]))
+        return _without_marks(found)
 
     found = _measured(cubes := as_array(cubes), puzzle, format, measure)
     if request.bottom is not None:
@@ -50,9 +42,39 @@ def distances(
             some = cubes[rows] if isinstance(cubes, np.ndarray) else [cubes[row] for row in rows]
             on_face = request._replace(bottom=face)
             found[rows] = distances(planner, some, puzzle=puzzle, format=format, request=on_face, client=client)
-    if request.step is not None or request.mask is not None:
-        mend_drifted(planner, cubes, found, request, puzzle=puzzle, format=format)
+    if others := drifted(cubes, request, puzzle, format):
+        found[list(others)] = _without_marks(search_rows(planner, list(others.values()), request))
     return found
+
+
+def _quick_bytes(planner: Planner, packed: bytes, request: Request) -> bytes:
+    return quick_distances(planner, np.frombuffer(packed, np.uint8).reshape(-1, 32), request).tobytes()
+
+
+def _without_marks(found: Bytes) -> Bytes:
+    found[found == OUT_OF_TIME] = UNKNOWN
+    return found
+
+
+def distances_of_packed(planner: Planner, packed: Bytes, request: Request) -> Bytes:
+    """Return the distance of each packed cube, or UNKNOWN where it is past the request's `max_depth` or `timeout`."""
+    found = quick_distances(planner, packed, request)
+    if len(slow := np.flatnonzero(found == GAVE_UP)):
+        found[slow] = search_rows(planner, cubes_of(packed[slow]), request)
+    return _without_marks(found)
+
+
+def small_distances(planner: Planner, rows: Rows, request: Request) -> Bytes:
+    """Return the distances of either 2x2."""
+    if request.step_flag or request.auf:
+        return _without_marks(search_rows(planner, small_cubes(rows), request))
+    return look_up(planner, rows, request)
+
+
+def packed_rows(rows: Rows, threads: int) -> Bytes:
+    packed = np.empty((len(rows.array), 32), np.uint8)
+    _each_block(rows, lambda keys, block: np.copyto(packed[block], keys), threads)
+    return packed
 
 
 def bounds(
@@ -63,7 +85,7 @@ def bounds(
 
     def measure(rows: Rows) -> Bytes:
         if rows.puzzle != "3x3":
-            return _look_up(planner, rows, metric, threads)
+            return look_up(planner, rows, Request(metric, threads=threads))
         engine = planner.optimal(planner.metric("3x3", metric))
         found = np.empty(len(rows.array), np.uint8)
         _each_block(rows, lambda keys, block: engine.bounds(keys, found[block]), threads)
@@ -82,55 +104,20 @@ def _each_block(rows: Rows, use: Callable[[Array, slice], object], threads: int)
     share_out(lambda block, _: use(rows.keys(block), block), blocks(len(rows.array), _BLOCK), threads)
 
 
-def _look_up(planner: Planner, rows: Rows, metric: str | None, threads: int) -> Bytes:
-    table, found = full_table(planner, rows.puzzle, metric), np.empty(len(rows.array), np.uint8)
+def look_up(planner: Planner, rows: Rows, request: Request) -> Bytes:
+    table, found = full_table(planner, rows.puzzle, request.metric), np.empty(len(rows.array), np.uint8)
     # The keys are in range already. "clip" only spares NumPy a copy.
-    _each_block(rows, lambda keys, block: table.take(keys, out=found[block], mode="clip"), threads)
+    _each_block(rows, lambda keys, block: table.take(keys, out=found[block], mode="clip"), request.threads)
+    if request.max_depth is not None:
+        found[(found > min(request.max_depth, UNKNOWN)) & (found != IMPOSSIBLE)] = UNKNOWN
     return found
 
 
 def _measured(cubes: Any, puzzle: str | None, format: str | None, measure: Callable[[Rows], Bytes]) -> Bytes:
-    cubes = as_array(cubes)
+    groups = read_groups(cubes := as_array(cubes), puzzle, format)
+    if len(groups) == 1:
+        return measure(groups[0][1])
     found = np.empty(len(cubes), np.uint8)
-    if not len(cubes):
-        return found
-    if puzzle in (None, "3x3") and format != "moves" and is_one_cube(cubes):
-        raise usage(
-            f"these {len(cubes)} items could be one cube's stickers, or {len(cubes)} cubes. For one cube pass [cube]; "
-            'for indexes give puzzle="binary2x2" or "2x2"; for moves give format="moves"'
-        )
-    if isinstance(cubes, np.ndarray) and (rows := as_rows(cubes, puzzle, format)):
-        return measure(rows)
-    for numbers, rows in read_each(cubes, puzzle, format):
+    for numbers, rows in groups:
         found[numbers] = measure(rows)
     return found
-
-
-def apply(cubes: Any, moves: str, *, puzzle: str | None = None, format: str | None = None) -> Array:
-    """Turn the cubes. An array keeps its shape, symbols and order; texts come back as face numbers."""
-    if not isinstance(moves, str):
-        raise usage(f'the moves are one text, such as "R U2", not a {type(moves).__name__}')
-    if isinstance(cubes, str) or is_one_cube(cubes := as_array(cubes)):
-        return np.asarray(apply([cubes], moves, puzzle=puzzle, format=format)[0])
-    rows = as_rows(cubes, puzzle, format) if isinstance(cubes, np.ndarray) else None
-    if isinstance(rows, Stickers):
-        return _turned(rows, moves).reshape(cubes.shape)
-    if isinstance(rows, Indexes):
-        return _turned_indexes(rows, moves)
-    groups = read_each(cubes, puzzle, format)
-    if len(groups) > 1:
-        raise usage("these cubes are of different puzzles, which one array cannot hold: turn each kind by itself")
-    return _turned(groups[0][1], moves) if groups else np.empty((0, 6 * SIZES.get(puzzle or "", 3) ** 2), np.uint8)
-
-
-def _turned(rows: Stickers, moves: str) -> Array:
-    turn = sticker_permutation(moves, SIZES[rows.puzzle])
-    return rows.array.take(list(permute(permute(invert(rows.order), turn), rows.order)), axis=1)
-
-
-def _turned_indexes(rows: Indexes, moves: str) -> Array:
-    turned = np.empty(len(rows.array), rows.array.dtype if rows.array.itemsize >= 4 else np.int32)
-    for block in blocks(len(turned), _BLOCK):
-        stickers = _turned(Stickers(decode_indexes(rows.keys(block), rows.puzzle), rows.puzzle, None), moves)
-        turned[block] = Stickers(stickers, rows.puzzle, None).keys(slice(0, len(stickers)))
-    return turned

@@ -1,101 +1,224 @@
-"""Seeded random cubes.
+"""Ways to draw a cube: a cheap, seeded *candidate*, and then a check that keeps it or drops it.
 
-Every cube is made from its own run of PCG64's raw numbers, which NumPy promises never to change. So a seed gives the
-same cubes in the same order, however many are asked for, and whatever the threads and tables. Taking a 64-bit number
-modulo n favours no value by more than n / 2^64.
+Every candidate is made from its own run of PCG64's raw numbers, which NumPy promises never to change. So a seed gives
+the same cubes in the same order, however many are asked for, and whatever the threads and tables. Taking a 64-bit
+number modulo n favours no value by more than n / 2^64.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from ..cube.cube2 import STATES as CUBE2_STATES
 from ..cube.metrics import metric_named
-from ..cube.moves import canonical, cost, generators, permutations
+from ..cube.moves import canonical, cost, generators, permutations, undo
 from ..cube.pieces import CORNER_LANE, SOLVED
-from ..cube.state import IMPOSSIBLE, PUZZLES, SIZES, UNKNOWN
+from ..cube.state import IMPOSSIBLE, UNKNOWN
 from ..errors import InputError, usage
-from ..query.request import Request
 from ..solvers.plan import Planner
-from .decode import decode_indexes, decode_packed, solved_rows
-from .distances import distances_of_packed
+from .decode import decode_indexes, decode_packed
 from .encode import Array, Bytes, Stickers
-from .operations import full_table
+from .operations import distances_of_packed, full_table, look_up, packed_rows
+from .policy import Policy, label
 
-_BLOCK = 1 << 14
 # Past these, too few walks end as far away as they are long, and each costs a deep search to find out.
 REACH = {"htm": 18, "qtm": 22}
+# At each of these distances lie at least 3% of all cubes, so a uniform one is soonest found among random cubes.
+_COMMON = {"htm": range(17, 20), "qtm": range(20, 23)}
+# How many 3x3s are at each distance (OEIS A080601 and A080602). At the next there are more than a set can hold.
+COUNTS = {
+    "htm": (1, 18, 243, 3_240, 43_239, 574_908, 7_618_438, 100_803_036),
+    "qtm": (1, 12, 114, 1_068, 10_011, 93_840, 878_880, 8_221_632, 76_843_595),
+}
+_TURNS = np.array([list(turn) for turn in permutations(3)], np.uint8)
+_UNDONE = np.frombuffer(undo(bytes(range(18)))[::-1], np.uint8)
 
 
-def random_cubes(planner: Planner, count: int, *, puzzle: str | None, **options: Any) -> Bytes:
-    """Return an array with a cube's stickers in each row."""
-    made = random_blocks(planner, count, puzzle=puzzle, **options)
-    try:
-        cubes = np.empty((count, 6 * SIZES[puzzle or "3x3"] ** 2), np.uint8)
-    except (MemoryError, ValueError):
-        raise InputError("too-large", f"{count:,} cubes do not fit in memory: ask for fewer at a time") from None
-    done = 0
-    for block in made:
-        cubes[done : done + len(block)] = block
-        done += len(block)
-    return cubes
+class Labelled(NamedTuple):
+    cubes: Array
+    distance: Bytes  # UNKNOWN unless it was asked for
+    policy: Array  # with no columns unless it was asked for
+
+    def where(self, kept: Array) -> "Labelled":
+        return Labelled(*(column[kept] for column in self))
+
+    def columns(self, names: list[str]) -> dict[str, Array]:
+        return {name: getattr(self, name, self.cubes) for name in names}
 
 
-def random_blocks(
-    planner: Planner, count: int, *, puzzle: str | None, metric: str | None, distance: int | None, seed: int | None,
-    threads: int,
-) -> Iterator[Bytes]:  # fmt: skip
-    """Return the same rows, a few at a time. What cannot be done is refused at once."""
-    puzzle = puzzle or "3x3"
-    if puzzle not in PUZZLES:
-        raise InputError("unknown-puzzle", f"{puzzle!r} is not a puzzle: use one of {', '.join(PUZZLES)}")
-    metric = planner.metric(puzzle, metric)
-    request = Request(metric=metric, threads=threads).checked_for_tables()
-    for flag, value in ("count", count), ("distance", distance), ("seed", seed):
-        if (value is not None or flag == "count") and not (isinstance(value, int | np.integer) and value >= 0):
-            raise usage(f"--{flag} must be a whole number, 0 or more, not {value!r}")
-    source = np.random.PCG64(seed)
+class Sampler:
+    """Draws uniform 3x3s, and keeps those at the distance, if one is given."""
+
+    size: float = inf  # how many different cubes it can give
+
+    def __init__(
+        self, planner: Planner, policy: Policy, distance: int | None, labels: Sequence[str], source: np.random.PCG64
+    ) -> None:
+        self._planner, self._policy, self._distance, self._labels = planner, policy, distance, labels
+        self._source, self._metric = source, str(policy.request.metric)
+
+    def candidates(self, count: int) -> Array:
+        """Draw so many times. A draw may give no candidate."""
+        return _uniform_cubes(self._source, count)
+
+    def keys(self, candidates: Array) -> Array:
+        """Give equal numbers to candidates of which a set without repeats needs only the first."""
+        return _hashes(candidates)
+
+    def kept(self, candidates: Array) -> Labelled:
+        found = self._labelled(candidates, "3x3", self._distance)
+        return found if self._distance is None else found.where(found.distance == self._distance)
+
+    def _labelled(self, cubes: Bytes, puzzle: str, most: int | None, with_policy: bool = False) -> Labelled:
+        """Find the labels that are wanted, and the distances too if they are at `most` so much."""
+        rows, request = Stickers(cubes, puzzle, None), self._policy.request._replace(max_depth=most)
+        if with_policy or "policy" in self._labels:
+            return Labelled(cubes, *label(self._planner, rows, self._policy._replace(request=request)))
+        if most is None and not self._labels:
+            found = np.full(len(cubes), UNKNOWN, np.uint8)
+        elif puzzle == "3x3":
+            found = distances_of_packed(self._planner, packed_rows(rows, request.threads), request)
+        else:
+            found = look_up(self._planner, rows, request)
+        return Labelled(cubes, found, np.empty((len(cubes), 0), bool))
+
+
+class _Cube2s(Sampler):
+    """Draws from a table of all cubes, and so uniformly."""
+
+    def among(self, puzzle: str) -> "_Cube2s":
+        self._puzzle, self._indexes, self.size = puzzle, None, CUBE2_STATES
+        if puzzle != "2x2" or self._distance is not None:
+            table = full_table(self._planner, puzzle, self._metric)
+            self._indexes = np.flatnonzero(table != IMPOSSIBLE if self._distance is None else table == self._distance)
+            self.size = len(self._indexes)
+            if not self.size or (self._distance or 0) >= UNKNOWN:
+                raise _no_such_distance(puzzle, self._metric, self._distance, int(table[table != IMPOSSIBLE].max()))
+        return self
+
+    def candidates(self, count: int) -> Array:
+        places = self._source.random_raw(count) % int(self.size)
+        return places if self._indexes is None else self._indexes[places]
+
+    def keys(self, candidates: Array) -> Array:
+        return candidates
+
+    def kept(self, candidates: Array) -> Labelled:
+        return self._labelled(decode_indexes(candidates, self._puzzle), self._puzzle, None)
+
+
+class _Walks(Sampler):
+    """Draws random walks, and keeps those that have no short cut. A cube with many of them is the likelier."""
+
+    def candidates(self, count: int) -> Array:
+        choices, counts = _next_moves(self._metric)
+        raws = self._source.random_raw((count, self._distance or 0))
+        walks, last, made = np.empty(raws.shape, np.uint8), np.full(count, 18), np.ones(count, bool)
+        for step, raw in enumerate(raws.T):
+            choice = raw % self._sides(step, counts[last])
+            made &= choice < counts[last]
+            walks[:, step], last = choices[last, choice].T
+        return walks[made]
+
+    def _sides(self, step: int, choices: Array) -> Array:
+        """Give the sides of the die that picks each walk's next move."""
+        return choices
+
+    def keys(self, candidates: Array) -> Array:
+        return _hashes(_ends(candidates))
+
+    def kept(self, candidates: Array) -> Labelled:
+        cubes, length = _ends(candidates), candidates.shape[1]
+        if "policy" in self._labels:
+            return super().kept(cubes)
+        # The walk shows that `length` moves suffice, so the last and dearest depth need not be searched.
+        found = self._labelled(cubes, "3x3", length - 1 if length else None)
+        kept = found.distance == UNKNOWN if length else np.ones(len(cubes), bool)
+        return found._replace(distance=np.full(len(cubes), length, np.uint8)).where(kept)
+
+
+class _EvenWalks(_Walks):
+    """Draws every walk equally often, and keeps just one walk to each cube. So every cube is equally likely.
+
+    It is the walk that is undone, at every step, by the last of the moves that shorten the cube. That one has U before
+    D, and R R and never R' R', as all our walks do.
+    """
+
+    def _sides(self, step: int, choices: Array) -> Array:
+        counts = _next_moves(self._metric)[1]
+        return np.asarray(counts[:18].max() if step else counts[18])
+
+    def keys(self, candidates: Array) -> Array:
+        return _hashes(candidates)
+
+    def kept(self, candidates: Array) -> Labelled:
+        length, moves = candidates.shape[1], np.frombuffer(generators(self._metric), np.uint8)
+        found = ends = self._labelled(_ends(candidates), "3x3", length, with_policy=True)
+        rows = np.arange(len(candidates))
+        for step in range(length, 0, -1):
+            back = moves[len(moves) - 1 - found.policy[:, ::-1].argmax(axis=1)]
+            agrees = (found.distance == step) & (back == _UNDONE[candidates[rows, step - 1]])
+            rows, before = rows[agrees], np.take_along_axis(found.cubes[agrees], _TURNS[back[agrees]], axis=1)
+            found = self._labelled(before, "3x3", step - 1, with_policy=True)
+        return (ends if "policy" in self._labels else ends._replace(policy=ends.policy[:, :0])).where(rows)
+
+
+def sampler_for(
+    planner: Planner, puzzle: str, policy: Policy, uniform: bool, labels: Sequence[str], distance: int | None,
+    seeds: np.random.SeedSequence,
+) -> Sampler:  # fmt: skip
+    """Pick the way to draw, or refuse a distance that none reaches."""
+    setup, metric = (planner, policy, distance, labels, np.random.PCG64(seeds)), str(policy.request.metric)
     if puzzle != "3x3":
-        return _gather(_cube2_maker(planner, puzzle, metric, distance, source), count, _BLOCK)
-    if distance is None:
-        return _gather(partial(_uniform_cubes, source), count, _BLOCK)
+        return _Cube2s(*setup).among(puzzle)
+    if distance is None or (uniform and distance in _COMMON[metric]):
+        return Sampler(*setup)
     if distance > (diameter := metric_named(metric).diameter):
         raise _no_such_distance(puzzle, metric, distance, diameter)
     if distance > REACH[metric]:
+        further = f", or {_COMMON[metric][-1]} with --uniform" * (_COMMON[metric][-1] > REACH[metric])
         raise usage(
             f"--distance {distance} is out of reach: too few random walks end that far away. "
-            f"The limit for the 3x3 is {REACH[metric]} ({metric})"
+            f"The limit for the 3x3 is {REACH[metric]} ({metric}){further}"
         )
-    # A move more takes ten times as long, so deep cubes come in small blocks.
-    block = max(4 * threads, _BLOCK >> 3 * max(0, int(distance) - 10))
-    return _gather(partial(_proved_walks, planner, request, int(distance), source), count, block)
+    walks = (_EvenWalks if uniform else _Walks)(*setup)
+    walks.size = COUNTS[metric][distance] if distance < len(COUNTS[metric]) else inf
+    return walks
 
 
-def _gather(make: Callable[[int], Bytes], count: int, block: int) -> Iterator[Bytes]:
-    """Yield `count` cubes in blocks. `make` tries for so many cubes, and may give fewer."""
-    left = int(count)
-    while left:
-        yield (cubes := make(min(left, block)))
-        left -= len(cubes)
-
-
-def _no_such_distance(puzzle: str, metric: str, distance: int, largest: int) -> InputError:
+def _no_such_distance(puzzle: str, metric: str, distance: int | None, largest: int) -> InputError:
     return usage(f"no {puzzle} cube has --distance {distance}: the largest is {largest} ({metric})")
 
 
-def _cube2_maker(
-    planner: Planner, puzzle: str, metric: str, distance: int | None, source: np.random.PCG64
-) -> Callable[[int], Bytes]:
-    if puzzle == "2x2" and distance is None:
-        return lambda count: decode_indexes(source.random_raw(count) % CUBE2_STATES, puzzle)
-    table = full_table(planner, puzzle, metric)
-    solvable = table != IMPOSSIBLE
-    if distance is not None and distance > (largest := int(table[solvable].max())):
-        raise _no_such_distance(puzzle, metric, distance, largest)
-    indexes = np.flatnonzero(solvable if distance is None else table == distance)
-    return lambda count: decode_indexes(indexes[source.random_raw(count) % len(indexes)], puzzle)
+def _hashes(rows: Bytes) -> Array:
+    """Mix each row into 64 bits. If two rows of a set should clash, it only misses the second."""
+    words = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 8))).view("<u8")
+    mixed = np.zeros(len(rows), np.uint64)
+    for word in words.T:
+        mixed ^= word
+        for factor in 0xBF58476D1CE4E5B9, 0x94D049BB133111EB:  # those of SplitMix64
+            mixed = (mixed ^ mixed >> 31) * factor
+    return mixed
+
+
+def _ends(walks: Bytes) -> Bytes:
+    """Give the stickers at the end of each walk. They are turned by three moves at a time."""
+    padded = np.pad(walks, ((0, 0), (0, -walks.shape[1] % 3 if walks.shape[1] else 3)), constant_values=18)
+    first, *rest = (_triples()[tuple(padded[:, at : at + 3].T)] for at in range(0, padded.shape[1], 3))
+    cubes: Bytes = first // 9
+    for turns in rest:
+        cubes = cubes.take(turns + 54 * np.arange(len(walks))[:, None])
+    return cubes
+
+
+@cache
+def _triples() -> Bytes:
+    """Give the permutation of every three moves. Move 18 turns nothing."""
+    turns = np.vstack([_TURNS, np.arange(54, dtype=np.uint8)])
+    return turns[:, turns[:, turns]]
 
 
 def _is_odd(orders: Array) -> Array:
@@ -132,20 +255,3 @@ def _next_moves(metric: str) -> tuple[Array, Array]:
                 choices[last, counts[last]] = move, walk[-1]
                 counts[last] += 1
     return choices, counts
-
-
-def _proved_walks(planner: Planner, request: Request, length: int, source: np.random.PCG64, count: int) -> Bytes:
-    """Make `count` random walks, and return the ends of those that have no short cut."""
-    assert request.metric is not None
-    choices, counts = _next_moves(request.metric)
-    turns = np.array([list(turn) for turn in permutations(3)], np.uint8)
-    cubes, last = solved_rows(count, 3), np.full(count, 18)
-    for raw in source.random_raw((count, length)).T:
-        moves, last = choices[last, raw % counts[last]].T
-        cubes = np.take_along_axis(cubes, turns[moves], axis=1)
-    if not length:
-        return cubes
-    # The walk shows that `length` moves suffice, so the last and dearest depth need not be searched.
-    packed = Stickers(cubes, "3x3", None).keys(slice(0, count))
-    shorter = distances_of_packed(planner, packed, request._replace(max_depth=length - 1))
-    return cubes.compress(shorter == UNKNOWN, axis=0)

@@ -13,28 +13,31 @@ from ..formats.reading import read_cube
 from ..query.request import Request
 from ..query.task import COLOURS, bottom_faces, read_bottom
 from ..solvers.plan import Planner
-from .distances import GAVE_UP, MOMENT, cubes_of, distances_of_packed, first_pass, search_rows
+from .distances import GAVE_UP, MOMENT, first_pass, whole_pass
 from .encode import Array, Bytes, Rows
 
 
-def step_distances(planner: Planner, packed: Bytes, request: Request) -> Bytes:
-    """Find each packed 3x3's distance, or UNKNOWN where it is past the request's `max_depth` or `timeout`."""
-    plain = planner.steps.as_plain("3x3", request)
+def quick_distances(planner: Planner, packed: Bytes, request: Request, in_reach: bool = False) -> Bytes:
+    """Give the kernel a moment for each packed 3x3, whatever the request. `in_reach` vouches for their goal."""
+    plain = planner.steps.as_plain("3x3", request) if request.step_flag or request.auf else request
     if plain and not (plain.faces or plain.auf):
-        return distances_of_packed(planner, packed, plain)
+        return whole_pass(planner, packed, plain)
+    found = np.full(len(packed), GAVE_UP, np.uint8)
     # The kernel cannot tell which layer of a whole cube ends on top, and a bottom may lead to a quicker engine.
     if plain or (planner.steps.task("3x3", request).whole and (request.auf or request.bottom)):
-        return search_rows(planner, cubes_of(packed), plain or request)
+        return found
     starts, always_in_reach = planner.steps.packed_starts(request)
+    in_reach |= always_in_reach
     max_depth = GAVE_UP if request.max_depth is None else min(request.max_depth, GAVE_UP)
     # The kernel would search for ever for a goal that is out of reach, so there it gets less time, and no last word.
-    seconds = min(inf if request.timeout is None else request.timeout, MOMENT if always_in_reach else MOMENT / 50)
-    found = first_pass(
-        lambda rows, out: _steps.distances(starts, rows, out, max_depth, seconds, MOMENT), packed, request
+    seconds = min(inf if request.timeout is None else request.timeout, MOMENT if in_reach else MOMENT / 50)
+    first_pass(
+        lambda rows: _steps.distances(starts, packed[rows], found[rows], max_depth, seconds, MOMENT),
+        len(found),
+        request,
     )
-    open_rows = np.flatnonzero((found == GAVE_UP) | ((found == UNKNOWN) & (not always_in_reach)))
-    if len(open_rows):
-        found[open_rows] = search_rows(planner, cubes_of(packed[open_rows]), request)
+    if not in_reach:
+        found[found == UNKNOWN] = GAVE_UP
     return found
 
 
@@ -43,15 +46,16 @@ def small_cubes(rows: Rows) -> list[Cube]:
     return [Cube(rows.puzzle, stickers_of(index)) for index in rows.keys(slice(0, len(rows.array))).tolist()]
 
 
-def mend_drifted(
-    planner: Planner, sources: Array | Sequence[Any], found: Bytes, request: Request, **reading: Any
-) -> None:
-    """Measure again the scrambles whose slices or wide turns have moved the centres, which stickers cannot show."""
+def drifted(
+    sources: Array | Sequence[Any], request: Request, puzzle: str | None, format: str | None
+) -> dict[int, Cube]:
+    """Find the scrambles whose slices or wide turns have moved the centres. A step sees that, and stickers hide it."""
+    if request.step is None and request.mask is None:
+        return {}
     if isinstance(sources, np.ndarray) and (sources.ndim > 1 or sources.dtype.kind not in "UOT"):
-        return
+        return {}
     texts = [row for row, source in enumerate(sources) if isinstance(source, str) and source.strip("URFDLB2' ")]
-    drifted = {row: cube for row in texts if (cube := read_cube(sources[row], **reading)).drift}
-    found[list(drifted)] = search_rows(planner, list(drifted.values()), request)
+    return {row: cube for row in texts if (cube := read_cube(sources[row], puzzle=puzzle, format=format)).drift}
 
 
 def held_otherwise(sources: Array | Sequence[Any], bottom: str, **reading: Any) -> dict[str, list[int]]:

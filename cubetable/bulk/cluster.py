@@ -3,20 +3,27 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..cube.state import Cube
 from ..errors import CubetableError, InputError, usage
+from ..parallel import blocks
 from ..query.answer import distance_of
 from ..query.request import Request
 from ..solvers.plan import Planner
 from ..store.resources import format_size
-from .batches import Batch, Outcome
+from .batches import Outcome
 from .scheduler import Done, answer_in_order
 
+if TYPE_CHECKING:
+    from .worker import Labeller
+
 CONNECT_SECONDS = 10
+_BLOCK = 1 << 16  # rows of an array in a task, at most
 RECOUNT_SECONDS = 1
 _PAUSE_SHARE = 0.8  # of its memory limit, at which Dask pauses a worker
 
@@ -27,7 +34,7 @@ def connect(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise usage("--scheduler needs Dask: install it with `pip install 'cubetable[dask]'`") from None
+        raise usage("a cluster needs Dask: install it with `pip install 'cubetable[dask]'`") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -89,18 +96,50 @@ class Cluster:
         from .worker import Task, work
 
         task = Task(self._tables, cubes, self._request, None if hard else self.time_limit)
+        self._send(work, task, any(cube.puzzle == "3x3" for cube in cubes), done)
+
+    def label(self, function: "Labeller", rows: bytes, width: int, unfinished: int) -> bytes:
+        """Have the workers make a byte for each 3x3 of `width` bytes, a block at a time. `function` must pickle."""
+        from .worker import Block, label
+
+        count, ended = len(rows) // width, SimpleQueue[tuple[slice, Callable[[], Any]]]()
+        labels = bytearray([unfinished]) * count
+        waiting = blocks(count, min(_BLOCK, count // self.slots() + 1))[::-1]
+        while waiting or self._running:
+            while len(self._running) < self.slots() and waiting:
+                block = waiting.pop()
+                task = Block(self._tables, function, rows[block.start * width : block.stop * width], self._request)
+                self._send(label, task, True, partial(lambda block, result: ended.put((block, result)), block))
+            with suppress(Empty):
+                block, result = ended.get(timeout=self.easy)
+                labels[block] = result() or labels[block]
+        return bytes(labels)
+
+    def distances(self, cubes: list[Cube]) -> list[int]:
+        """Find each cube's distance: 255 if impossible, 254 if not known within the limits."""
+        found: list[int] = []
+
+        def emit(_: None, outcome: Outcome) -> None:
+            if isinstance(outcome, CubetableError):
+                raise outcome
+            found.append(distance_of(outcome))
+
+        answer_in_order(((None, cube) for cube in cubes), self, emit)
+        return found
+
+    def _send(self, work: Callable[[Any], object], task: object, has_3x3s: bool, done: Done) -> None:
         with _explained():
-            if self._threads and not self._memory_checked and any(cube.puzzle == "3x3" for cube in cubes):
+            if self._threads and not self._memory_checked and has_3x3s:
                 self._check_memory()
             self._running.add(future := self._client.submit(work, task, pure=False))
         future.add_done_callback(lambda _: done(lambda: self._collect(future)))
 
-    def _collect(self, future: Any) -> Batch:
+    def _collect(self, future: Any) -> Any:
         with _explained():
-            batch: Batch = future.result()
+            result = future.result()
         self._running.discard(future)
         future.release()
-        return batch
+        return result
 
     def _check_memory(self) -> None:
         """Warn of a worker whose limit is too low. Dask counts mapped tables against it, though they are only cache."""
@@ -123,15 +162,13 @@ class Cluster:
                 self._client.cancel(list(self._running))
 
 
-def distances_on(client: Any, cubes: list[Cube], planner: Planner, request: Request) -> list[int]:
-    """Find each cube's distance on the client's workers: 255 if impossible, 254 if not known within the limits."""
-    found: list[int] = []
-
-    def emit(_: None, outcome: Outcome) -> None:
-        if isinstance(outcome, CubetableError):
-            raise outcome
-        found.append(distance_of(outcome))
-
-    with closing(Cluster(client, planner, request, logging.getLogger("cubetable").warning)) as pool:
-        answer_in_order(((None, cube) for cube in cubes), pool, emit)
-    return found
+@contextmanager
+def cluster_of(client: Any, planner: Planner, request: Request) -> Iterator[Cluster]:
+    """Use a caller's `Client`, or connect to the scheduler at an address."""
+    if not isinstance(client, str) and not hasattr(client, "submit"):
+        raise usage(f"--client takes a Dask Client or its scheduler's address, not a {type(client).__name__}")
+    with (
+        connect(client) if isinstance(client, str) else nullcontext(client) as client,
+        closing(Cluster(client, planner, request, logging.getLogger("cubetable").warning)) as cluster,
+    ):
+        yield cluster

@@ -1,14 +1,19 @@
 """What runs on the machines of a Dask cluster."""
 
+from collections.abc import Callable
+from threading import Event
+from typing import cast
+
 from distributed import Worker, get_worker
 
 from ..cube.state import Cube
-from ..errors import TableError
+from ..errors import Stopped, TableError
 from ..query.request import Request
 from ..solvers.plan import Planner
 from .batches import Batch, answer_batch
 
 Tables = tuple[str | None, str | None]  # their folder, and the one to use by name
+Labeller = Callable[[Planner, bytes, Request], bytes]
 
 _planners: dict[Tables, Planner] = {}
 
@@ -29,21 +34,50 @@ class Task:
         self.tables, self.cubes, self.request, self.time_limit = tables, cubes, request, time_limit
 
 
+class Block:
+    """Rows of an array, and the function that labels them."""
+
+    def __init__(self, tables: Tables, function: Labeller, rows: bytes, request: Request) -> None:
+        self.tables, self.function, self.rows, self.request = tables, function, rows, request
+
+
+class _Unwanted:
+    """Tells, as an `Event` does, whether nobody waits for the running task any more.
+
+    Dask cannot stop a running task, and a search could hold the thread for hours. If Dask takes a cancelled task up
+    again, its unanswered cubes are simply sent once more.
+    """
+
+    def __init__(self) -> None:
+        self._worker = get_worker()
+        self._state = self._worker.state.tasks[self._worker.get_current_task()]
+
+    def is_set(self) -> bool:
+        return bool(self._state.state == "cancelled" or self._worker.status.name in ("closing", "closed"))
+
+
+def _on_this_worker(error: TableError, planner: Planner) -> TableError:
+    return TableError(
+        error.code,
+        f"on the worker at {get_worker().address}: {error.message}\nEach worker needs its own tables, in "
+        f"{planner.tables.folder}: run `cubetable build` or `cubetable fetch` on its machine, or start it with "
+        "CUBETABLE_TABLES set",
+    )
+
+
 def work(task: Task) -> Batch:
-    worker, planner = get_worker(), _planner(task.tables)
-    state = worker.state.tasks[worker.get_current_task()]
-
-    def gives_up(share: float) -> bool:
-        # Dask cannot stop a running task, and a search that nobody waits for could hold the thread for hours.
-        # If Dask takes a cancelled task up again, its unanswered cubes are simply sent once more.
-        return bool(state.state == "cancelled" or worker.status.name in ("closing", "closed"))
-
-    batch = answer_batch(planner, task.cubes, task.request, task.time_limit, gives_up)
+    planner, unwanted = _planner(task.tables), _Unwanted()
+    batch = answer_batch(planner, task.cubes, task.request, task.time_limit, lambda share: unwanted.is_set())
     if batch.outcomes and isinstance(error := batch.outcomes[-1], TableError):
-        batch.outcomes[-1] = TableError(
-            error.code,
-            f"on the worker at {worker.address}: {error.message}\nEach worker needs its own tables, in "
-            f"{planner.tables.folder}: run `cubetable build` or `cubetable fetch` on its machine, or start it with "
-            "CUBETABLE_TABLES set",
-        )
+        batch.outcomes[-1] = _on_this_worker(error, planner)
     return batch
+
+
+def label(block: Block) -> bytes | None:
+    planner, unwanted = _planner(block.tables), cast(Event, _Unwanted())
+    try:
+        return block.function(planner, block.rows, block.request._replace(cancel=unwanted))
+    except Stopped:
+        return None
+    except TableError as error:
+        raise _on_this_worker(error, planner) from None

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from ..bulk.batches import Outcome
 from ..bulk.scheduler import answer_in_order
-from ..cube.state import PUZZLES, Cube
-from ..errors import CubetableError, InputError, usage
+from ..cube.state import PUZZLES, UNKNOWN, Cube
+from ..errors import CubetableError, usage
+from ..formats.common_forms import LAYERED
 from ..formats.files.results import json_line
 from ..formats.files.rows import Reading, Row
 from ..formats.files.source import read_source
 from ..formats.files.streams import count_lines, digest, open_input, rewindable
-from ..formats.reading import read_goal, read_target
+from ..formats.reading import in_format, read_goal, read_target
+from ..query.answer import Answer
 from ..query.request import Request
 from .common import describe_in_a_line, notify
 from .file_progress import FileProgress
@@ -21,6 +23,8 @@ from .solver import CommandSolver
 # With the metric, these decide a row's result. The threads and the cluster decide only how soon it comes.
 _DECISIVE: tuple[str, ...] = ("max_depth", "timeout", "fast", "all", "plus", "max_solutions", "faces", "auf")
 _DECISIVE += ("step", "mask", "bottom", "moves", "sort")
+# The outcome of an item that is a whole run of an array's distances.
+_A_RUN = Answer("", "", None, None, None, False, True)
 
 
 def query_file(
@@ -61,16 +65,36 @@ def query_file(
         if output:
             options = {name: getattr(request, name) for name in _DECISIVE} | reading._asdict()
             options |= {"metric": metrics, "goal": goal}
-            file = Output(output, layout_for(output, source, request), fingerprint, options, resume)
+            file = Output(output, layout_for(output, source, request, reading.format), fingerprint, options, resume)
             stack.enter_context(file.opened(rows))
             progress.resume(file.lengths, file.status)
         done, held = (file.rows, file.held) if file else (0, {})
 
-        def items() -> Iterator[tuple[Row, Cube | Outcome]]:
-            for place, row in enumerate(rows, done):
-                yield row, held.get(place) or _cube(row, reading, goal, progress)
+        work: Iterator[Row | bytes] = rows
+        if source.array and output and output.suffix.lower() == ".npy" and goal is None and scheduler is None:
+            work = solver.runs(stack, source.array, done, reading, request) or rows
+        places: dict[int, int] = {}  # of the cubes under way: from their place in the work, to that in the output
 
-        def emit(row: Row, outcome: Outcome) -> None:
+        def items() -> Iterator[tuple[tuple[int, Row | bytes], Cube | Outcome]]:
+            place = done
+            for number, row in enumerate(work):
+                places[number] = place
+                if isinstance(row, bytes):
+                    yield (number, row), _A_RUN
+                else:
+                    yield (number, row), held.get(place) or progress.cube(row, reading, goal)
+                place += len(row) if isinstance(row, bytes) else 1
+
+        def emit(item: tuple[int, Row | bytes], outcome: Outcome) -> None:
+            number, row = item
+            del places[number]
+            if isinstance(row, bytes):
+                assert file
+                file.append(row, len(row), status := int(max(row) >= UNKNOWN))
+                progress.add_run(row, status)
+                return
+            if reading.format in LAYERED and isinstance(outcome, Answer):
+                outcome = in_format(outcome, reading.cube(row), reading.format, request, goal)
             status = outcome.exit_status if isinstance(outcome, CubetableError) else request.exit_status(outcome)
             if file:
                 file.write(row, outcome, status)
@@ -80,20 +104,12 @@ def query_file(
 
         def hold(place: int, outcome: Outcome) -> None:
             if file:
-                file.hold(done + place, outcome)
+                file.hold(places[place], outcome)
 
         with progress.bar(source.last_line or total):
             answer_in_order(items(), pool, emit, hold)
     progress.report(output)
     return progress.status
-
-
-def _cube(row: Row, reading: Reading, goal: str | None, progress: FileProgress) -> Cube | InputError:
-    try:
-        cube = reading.cube(row, lambda text: progress.notify_once(row, text))
-        return cube if goal is None else read_goal(cube, goal, format=reading.format)
-    except InputError as error:
-        return error.with_traceback(None)
 
 
 def _as_text(row: Row, outcome: Outcome, request: Request) -> str:

@@ -1,9 +1,10 @@
 """What the commands share: options, notices, and the way answers and errors are worded."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
@@ -14,6 +15,8 @@ from ..errors import CubetableError, usage
 from ..query.answer import Answer
 from ..query.request import MAX_THREADS, Request
 from .streams import StdoutFailed
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 tables_option = click.option(
     "--tables",
@@ -33,6 +36,14 @@ threads_option = click.option("--threads", type=click.IntRange(1, MAX_THREADS), 
 no_build_option = click.option(
     "--no-build", is_flag=True, help="Refuse instead of building a small table that is missing."
 )
+
+
+def output_options(what: str) -> Callable[[_Command], _Command]:
+    """Add --output, whose help is `what`, and --force and --resume."""
+    output = click.option("--output", type=click.Path(path_type=Path), help=what)
+    force = click.option("--force", is_flag=True, help="Overwrite --output.")
+    resume = click.option("--resume", is_flag=True, help="Go on where an earlier run into --output stopped.")
+    return lambda command: output(force(resume(command)))
 
 
 def notify(text: str) -> None:
@@ -82,7 +93,7 @@ def describe(answer: Answer, request: Request) -> str:
         return verdict(answer, request)
     if answer.solutions is None:
         line = _with_free_turns(answer.solution, answer.rotation, answer.before, answer.after)
-        return f"{line}\n{verdict(answer, request)}"
+        return f"{line}\n{verdict(answer, request)}" + (f"\n{answer.layer_moves}" if answer.layer_moves else "")
     aufs = answer.aufs or [["", ""]] * len(answer.solutions)
     rows = zip(answer.solutions, answer.rotations or [""] * len(aufs), aufs, strict=True)
     lines = [_with_free_turns(solution, rotation, *auf) for solution, rotation, auf in rows]

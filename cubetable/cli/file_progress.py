@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ..bulk.batches import Outcome
-from ..errors import CubetableError
+from ..cube.state import UNKNOWN, Cube
+from ..errors import CubetableError, InputError
 from ..formats.files.rows import Reading, Row
 from ..formats.files.streams import write_all
+from ..formats.reading import read_goal
 from .common import notify, plural
 
 # Different notices, and names of skipped puzzles, that are kept. A file may have any number.
@@ -57,16 +59,38 @@ class FileProgress:
             yield
         self._bar = None
 
-    def add(self, row: Row, outcome: Outcome, status: int) -> None:
+    def cube(self, row: Row, reading: Reading, goal: str | None = None) -> Cube | InputError:
+        """Read the row's cube, and pass on any notice."""
+        try:
+            cube = reading.cube(row, lambda text: self.notify_once(row, text))
+            return cube if goal is None else read_goal(cube, goal, format=reading.format)
+        except InputError as error:
+            return error.with_traceback(None)
+
+    def count(self, row: Row, error: CubetableError | None) -> None:
+        """Note that a row is done."""
+        self._reach(row.line)
+        if error:
+            self._errors += 1
+            self._first_error = self._first_error or f"line {row.line}: {error.message}"
+
+    def _reach(self, line: int) -> None:
         if self._bar is not None:
             if not self._bar.n and self._lengths:  # the lines of an earlier run must not count towards the rate
-                self._bar.n = self._bar.last_print_n = self._bar.initial = row.line - 1
-            self._bar.update(row.line - self._bar.n)
+                self._bar.n = self._bar.last_print_n = self._bar.initial = line - 1
+            self._bar.update(line - self._bar.n)
+
+    def add(self, row: Row, outcome: Outcome, status: int) -> None:
+        self.count(row, outcome if isinstance(outcome, CubetableError) else None)
         self.status = max(self.status, status)
-        if isinstance(outcome, CubetableError):
-            self._errors += 1
-            self._first_error = self._first_error or f"line {row.line}: {outcome.message}"
         self._lengths[None if isinstance(outcome, CubetableError) else outcome.length] += 1
+
+    def add_run(self, distances: bytes, status: int) -> None:
+        """Note the next rows of an array."""
+        self._reach(self._lengths.total() + len(distances))
+        self.status = max(self.status, status)
+        for distance in set(distances):
+            self._lengths[distance if distance < UNKNOWN else None] += distances.count(distance)
 
     def print(self, text: str) -> None:
         with self._above_bar() if self._shares_screen else nullcontext():
@@ -88,15 +112,21 @@ class FileProgress:
     def report(self, output: Path | None) -> None:
         if self.visible and self._lengths.total() > 1:
             notify(histogram(self._lengths))
+        self.report_skipped()
+        if output:
+            notify(f"{output} holds {plural(self._lengths.total(), 'row')}.")
+            self.report_errors()
+        elif not self._lengths and not self._skipped:
+            notify("The file holds no cubes.")
+
+    def report_skipped(self) -> None:
         if self._skipped:
             counts = ", ".join(f"{puzzle} ({count:,})" for puzzle, count in self._skipped.items())
             notify(f"Skipped {plural(self._skipped.total(), 'row')} for other puzzles: {counts}.")
-        if output:
-            notify(f"{output} holds {plural(self._lengths.total(), 'row')}.")
-            if self._errors:
-                notify(f"{plural(self._errors, 'row')} had an error. The first is {self._first_error}")
-        elif not self._lengths and not self._skipped:
-            notify("The file holds no cubes.")
+
+    def report_errors(self) -> None:
+        if self._errors:
+            notify(f"{plural(self._errors, 'row')} had an error. The first is {self._first_error}")
 
 
 def histogram(lengths: Counter[int | None]) -> str:

@@ -1,8 +1,8 @@
 """`cubetable query`."""
 
 import json
+import re
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,7 +12,15 @@ from ..errors import InputError, usage
 from ..formats.reading import FORMATS, read_cube
 from ..query.answer import Answer
 from ..query.request import Request
-from .common import describe, describe_bottoms, notify, puzzle_option, tables_option, threads_option
+from .common import (
+    describe,
+    describe_bottoms,
+    notify,
+    output_options,
+    puzzle_option,
+    tables_option,
+    threads_option,
+)
 from .search_progress import SearchProgress
 from .solver import CommandSolver
 
@@ -42,7 +50,13 @@ _READING_OPTIONS = ("puzzle", "format", "goal")
 _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 
 
-@click.command("query", epilog=_EXAMPLES)
+class _Query(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Santa's moves may open with a minus, as in -f0.r2. A space in front keeps them from passing for an option.
+        return super().parse_args(ctx, [re.sub(r"\A(?=-[frd]\d(\.-?[frd]\d)*\Z)", " ", arg) for arg in args])
+
+
+@click.command("query", cls=_Query, epilog=_EXAMPLES)
 @click.argument("words", nargs=-1, metavar="[CUBE]")
 @click.option("--file", metavar="PATH", help="Answer every cube in a file; - is standard input.")
 @puzzle_option
@@ -67,10 +81,8 @@ _FILE_OPTIONS = ("output", "force", "resume", "column", "encoding", "scheduler")
 @click.option("--table", metavar="NAME", help="Use this table. Default: the largest built one that fits in memory.")
 @threads_option
 @click.option("--no-build", is_flag=True, help="Refuse instead of building a small table that is missing.")
-@click.option("--output", type=click.Path(path_type=Path), help="Write --file's results as .jsonl, .csv, .tsv or .npy.")
-@click.option("--force", is_flag=True, help="Overwrite --output.")
-@click.option("--resume", is_flag=True, help="Go on where an earlier run into --output stopped.")
-@click.option("--column", metavar="NAME", help="The column or key that holds the cubes.")
+@output_options("Write --file's results as .jsonl, .csv, .tsv or .npy.")
+@click.option("--column", metavar="NAME", help="The column or key that holds the cubes. Dots lead to a nested key.")
 @click.option("--encoding", metavar="NAME", help="The file's encoding, if it is not UTF-8 and has no byte-order mark.")
 @click.option("--scheduler", metavar="ADDRESS", help="Spread --file over this Dask cluster.")
 @tables_option

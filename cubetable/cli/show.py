@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 import click
 
@@ -14,6 +14,7 @@ from ..formats.diagnosis import StickerError
 from ..formats.links import twizzle_link
 from ..formats.nets import SQUARE, SUSPECT, Painter
 from ..formats.notation import sticker_permutation
+from ..formats.picture import frames
 from ..query.answer import Answer
 
 _GAP = 6  # columns between nets
@@ -54,15 +55,7 @@ def _link(cube: Cube, moves: list[str], end: bytes) -> str:
 def show_solution(cube: Cube, answer: Answer, *, to_stderr: bool) -> None:
     """Draw the cube, and then the cube after each move of the answer, its rotation and free U turns included."""
     painter = Painter(cube.colours, takes_colour(to_stderr))
-    steps = [("rotation", name) for name in (answer.rotation or "").split()]
-    steps += [("before", name) for name in (answer.before or "").split()]
-    steps += [(str(number), name) for number, name in enumerate((answer.solution or "").split(), 1)]
-    steps += [("after", name) for name in (answer.after or "").split()]
-    moves = [name for _, name in steps]
-    cubes = list(
-        accumulate([sticker_permutation(name, SIZES[cube.puzzle]) for name in moves], permute, initial=cube.stickers)
-    )
-    titles = ["start", *(f"{label}: {name}" for label, name in steps)]
+    moves, titles, cubes = frames(cube, answer)
     blocks = [
         [title, *painter.net([cube.colours[colour] for colour in stickers])]
         for title, stickers in zip(titles, cubes, strict=True)

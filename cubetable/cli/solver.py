@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from ..api import Solver
@@ -10,8 +11,13 @@ from ..solvers.plan import Planner
 from .common import notify
 
 if TYPE_CHECKING:
-    from ..arrays.encode import Bytes
+    from ..arrays.drawing import DataSet
+    from ..arrays.scoring import Score
     from ..bulk.scheduler import Pool
+    from ..cube.state import Cube
+    from ..errors import InputError
+    from ..formats.files.arrays import CubeArray
+    from ..formats.files.rows import Reading, Row
 
 
 class CommandSolver(Solver):
@@ -41,8 +47,30 @@ class CommandSolver(Solver):
 
         return scrambles(self._planner, count, event, subset, seed, self._threads)
 
-    def random_blocks(self, count: int, **options: Any) -> "Iterator[Bytes]":
-        """Yield the rows of `random_cubes` a few at a time."""
-        from ..arrays.sampling import random_blocks
+    def runs(
+        self, stack: ExitStack, file: "CubeArray", start: int, reading: "Reading", request: Request
+    ) -> "Iterator[bytes | Row] | None":
+        """Measure an array file's easy rows in runs, unless the request needs more than their pieces."""
+        from threading import Event
 
-        return random_blocks(self._planner, count, threads=self._threads, **options)
+        from ..arrays.runs import runs
+        from ..query.task import COLOURS, read_bottom
+
+        by_colour = request.bottom is not None and read_bottom(request.bottom) in COLOURS
+        if request.fast or request.lists or request.faces is not None or by_colour:
+            return None
+        stack.callback((cancel := Event()).set)  # the rest are measured by the thread that reads the input
+        found = runs(self._planner, file, start, reading, request._replace(threads=self._threads, cancel=cancel))
+        return chain(list(islice(found, 1)), found)  # so that a table is opened, or built, where Ctrl-C can reach
+
+    def score_rows(
+        self, cubes: "list[Cube | InputError]", answers: list[Any], formats: list[str | None], request: Request
+    ) -> "Score":
+        from ..arrays.scoring import score_read
+
+        return score_read(self._planner, cubes, answers, formats, request._replace(threads=self._threads))
+
+    def data_set(self, **options: Any) -> "DataSet":
+        from ..arrays.drawing import DataSet, Draw
+
+        return DataSet(self._planner, Draw(**options), self._threads)

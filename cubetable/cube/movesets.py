@@ -45,7 +45,8 @@ def _axis_permutation(axis: int, amounts: Amounts) -> Permutation:
 
 
 @cache
-def _effect(move: str) -> tuple[int, Amounts]:
+def effect_of(move: str) -> tuple[int, Amounts]:
+    """Give a move's axis, and how far it turns each of that axis's layers."""
     axis, amounts = LAYERS.get(move[0]) or (ROTATIONS.index(move[0]), (1, 1, 1))
     return axis, tuple(amount * _QUARTERS[move[1:]] % 4 for amount in amounts)
 
@@ -53,7 +54,7 @@ def _effect(move: str) -> tuple[int, Amounts]:
 @cache
 def permutation_of(move: str) -> Permutation:
     """Give what a move such as `r2`, `M'` or `x` does to the stickers of a 3x3."""
-    return _axis_permutation(*_effect(move))
+    return _axis_permutation(*effect_of(move))
 
 
 def play(stickers: bytes, moves: Iterable[str]) -> bytes:
@@ -140,7 +141,7 @@ class MoveSet:
             ]
             for chosen in product(*choices):
                 run = tuple(filter(None, chosen))
-                amounts = [sum(_effect(move)[1][layer] for move in run) for layer in range(3)]
+                amounts = [sum(effect_of(move)[1][layer] for move in run) for layer in range(3)]
                 key = tuple((amount - amounts[1] * self.centres_fixed) % 4 for amount in amounts)
                 if any(key):
                     found.setdefault((axis, key), []).append((_run_cost(run, self.metric), run))
@@ -235,6 +236,15 @@ def _move_set(letters: frozenset[str], metric: str, centres_fixed: bool) -> Move
 def move_set(letters: Iterable[str], metric: str, centres_fixed: bool = False) -> MoveSet:
     """Give the move set of letters such as `R`, `r` and `M`. `R2` allows only the half turn."""
     return _move_set(frozenset(letters), metric, centres_fixed)
+
+
+def columns_of(letters: Iterable[str], metric: str) -> list[str]:
+    """List the single moves that letters such as `R` and `U2` allow, in the order of `LAYERS`."""
+    suffixes = ("", "'") if metric == "qtm" else _SUFFIXES.values()
+    allowed = set(letters)
+    return [
+        name + suffix for name in LAYERS for suffix in (suffixes if name in allowed else "2" * (name + "2" in allowed))
+    ]
 
 
 def default_letters(puzzle: str, metric: str) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from ..cube.state import SIZES, Cube, solved
 # This many letters with no digit, prime or bracket are stickers: a 2x2's 24, less two that went missing.
 BARE_LETTERS = 24 - 2
 BITS = ("0", "1")
+LAYERED = ("santa", "cayleypy")  # the formats that have moves of their own
 
 
 def read_plain(text: str, puzzle: str | None, format: str | None) -> Cube | None:

@@ -13,6 +13,7 @@ from ..cube.geometry import permute
 from ..cube.state import SIZES, Cube, is_solved, solved
 from ..errors import InputError, usage
 from .common_forms import BARE_LETTERS, as_held, binary_cube
+from .layer_moves import restated
 from .limits import check_length
 from .lists import SeveralCubes, json_list, rows_of, unwrapped
 from .notation import MOVE, drift_of, parse
@@ -123,7 +124,7 @@ class _Reader:
 
     def text(self, text: str) -> Cube:
         check_length(text)
-        text = visible(text)
+        text, self.format = restated(visible(text), SIZES[self.puzzle or "3x3"], self.format, self.notify)
         # A few long numbers are faces or rows of digits, not items.
         if text[:1] == "[" and ('"' in text or text.count(",") >= 23) and (items := json_list(text)) is not None:
             return self.items(items)

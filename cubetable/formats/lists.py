@@ -1,9 +1,9 @@
-"""A cube given as nested lists, a JSON list or an array. An array is known by `tolist`, so NumPy stays unloaded."""
+"""A cube given as nested lists, a JSON list or an array. NumPy is loaded only for an array."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, usage
 from .limits import MAX_NESTING, MAX_TEXT, too_large
 
 Item = str | int | float
@@ -22,8 +22,20 @@ def json_list(text: str) -> list[Any] | None:
         return None
 
 
+def numpy_array(source: Any) -> Any:
+    """Give anything that has `__array__`, such as a tensor, as an array."""
+    from numpy import asarray
+
+    try:
+        return asarray(source)
+    except (TypeError, RuntimeError) as error:  # as for a tensor on a GPU. Its own message says what to do
+        raise usage(f"this {type(source).__name__} cannot be read as an array: {error}") from None
+
+
 def unwrapped(source: Any) -> Any:
     """Return an array as lists, an array's number as Python's, and bytes as text."""
+    if hasattr(source, "__array__"):
+        source = numpy_array(source)
     if hasattr(source, "tolist"):
         if getattr(source, "size", 0) > MAX_TEXT:
             raise too_large("the array has", MAX_TEXT, "items")

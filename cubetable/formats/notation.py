@@ -3,12 +3,12 @@
     sequence = { move amount | group amount | space | "," | "." }
     group    = "(" sequence ")" | "{" sequence "}" | "[" sequence "]" | "[" sequence ("," | ":" | "/") sequence "]"
 
-Nothing is ever written out. Each part becomes one permutation of the stickers, and a repeat is a power of it.
+Nothing is written out here. Each part becomes one permutation of the stickers, and a repeat is a power of it.
 """
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..cube.geometry import FACES, Permutation, invert, layer_turn, permute, rotations
 from ..errors import InputError
@@ -35,21 +35,24 @@ class Turns(NamedTuple):
 
     permutation: Permutation
     length: int
+    parts: Any = ()  # for writing them out: one move's permutation, a tuple of parts, or a list of one that is undone
 
     def then(self, other: "Turns") -> "Turns":
-        return Turns(permute(self.permutation, other.permutation), _within_limit(self.length + other.length))
+        length = _within_limit(self.length + other.length)
+        parts = (self.parts, other.parts) if self.length and other.length else self.parts or other.parts
+        return Turns(permute(self.permutation, other.permutation), length, parts)
 
     def undone(self) -> "Turns":
-        return Turns(invert(self.permutation), self.length)
+        parts = self.parts[0] if isinstance(self.parts, list) else self.parts and [self.parts]
+        return Turns(invert(self.permutation), self.length, parts)
 
     def times(self, count: int) -> "Turns":
-        length = _within_limit(self.length * count)
-        power = bytes(range(len(self.permutation)))
+        power = Turns(bytes(range(len(self.permutation))), 0)
         for bit in f"{count:b}":
-            power = permute(power, power)
+            power = power.then(power)
             if bit == "1":
-                power = permute(power, self.permutation)
-        return Turns(power, length)
+                power = power.then(self)
+        return power
 
 
 def _within_limit(length: int) -> int:
@@ -71,7 +74,8 @@ def _move(name: str, quarters: int, size: int) -> Turns:
         face, layers = _ROTATIONS[name], range(size)
     else:
         face, layers = name[0].upper(), range(1 if name in FACES else 2)
-    return Turns(layer_turn(size, FACES.index(face), layers), 1).times(quarters)._replace(length=1)
+    turn = Turns(layer_turn(size, FACES.index(face), layers), 1).times(quarters).permutation
+    return Turns(turn, 1, turn)
 
 
 def _syntax(message: str) -> InputError:

@@ -7,20 +7,27 @@ from ..cube.geometry import FACES, invert, permute, rotations
 from ..cube.legality import origins
 from ..cube.state import PUZZLES, SIZES, Cube, solved
 from ..errors import InputError, usage
-from .common_forms import as_held, read_plain
+from ..query.answer import Answer
+from ..query.request import Request
+from .common_forms import LAYERED, as_held, read_plain
 from .limits import check_length
 
 Notify = Callable[[str], None] | None
 
-FORMATS = ("moves", "stickers", "ulfrbd", "deepcubea")
+FORMATS = ("moves", "stickers", "ulfrbd", "deepcubea", *LAYERED, "onehot")
 
 
-def read_cube(source: Any, *, puzzle: str | None = None, format: str | None = None, notify: Notify = None) -> Cube:
-    """Read a text, a list, an array or a binary 2x2's index. `notify` hears of any reading that may surprise."""
+def check_names(puzzle: str | None, format: str | None = None) -> None:
+    """Refuse a puzzle or a format that does not exist."""
     if puzzle is not None and puzzle not in PUZZLES:
         raise InputError("unknown-puzzle", f"{puzzle!r} is not a puzzle: use one of {', '.join(PUZZLES)}")
     if format is not None and format not in FORMATS:
         raise usage(f"{format!r} is not a format: use one of {', '.join(FORMATS)}")
+
+
+def read_cube(source: Any, *, puzzle: str | None = None, format: str | None = None, notify: Notify = None) -> Cube:
+    """Read a text, a list, an array or a binary 2x2's index. `notify` hears of any reading that may surprise."""
+    check_names(puzzle, format)
     if isinstance(source, Cube):
         return source
     if isinstance(source, str):
@@ -71,6 +78,15 @@ def mention_rotation(cube: Cube, notify: Callable[[str], None]) -> None:
 
         if back := rotation_back(cube.colours):
             notify(f"the cube ends rotated, and is solved as it is then held: to hold it as it began, add {back}")
+
+
+def in_format(answer: Answer, cube: Cube, format: str | None, request: Request, goal: Any) -> Answer:
+    """Add the solution in the format's own moves, if it has any."""
+    if format not in LAYERED:
+        return answer
+    from .layer_moves import with_layer_moves
+
+    return with_layer_moves(answer, cube, format, whole=goal is None and not (request.step or request.mask))
 
 
 def _held_like(cube: Cube, goal: Cube) -> Cube:

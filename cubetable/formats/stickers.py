@@ -5,20 +5,23 @@ from functools import cache
 from math import isqrt
 
 from ..cube.geometry import FACES, Permutation, invert, permute
-from ..cube.legality import legal, slots
+from ..cube.legality import fault, legal, rename, scheme_of, slots
 from ..cube.pieces import PIECE_BYTES
 from ..cube.state import SIZES, Cube
 from ..errors import InputError
-from .common_forms import BITS, binary_cube
+from . import santa
+from .common_forms import BITS, LAYERED, binary_cube
 from .text import quote
 from .tokenize import Rows
 
 _REID = ("UF UR UB UL DF DR DB DL FR FL BR BL" + " UFR URB UBL ULF DRF DFL DLB DBR").split()
 _DEEPCUBEA_FACES = "UDLRBF"
+ONE_HOT_COLOURS = {54 * 6: 6, 24 * 6: 6, 24 * 2: 2}  # by the numbers in a cube
 # What to do about a refused cube that would be legal in another order.
 _OTHER_ORDERS = {
     "stickers": "with its faces in the order U R F D L B: leave out --format",
     "ulfrbd": "with its faces in the order U L F R B D: if so, use --format ulfrbd",
+    "santa": "with its faces in the order U F R B L D: if so, use --format santa or --format cayleypy",
     "deepcubea": "in DeepCubeA's order: if so, use --format deepcubea",
     "net": "as the rows of a net: if so, put each row on a line of its own",
 }
@@ -43,6 +46,8 @@ def sticker_order(name: str, size: int) -> Permutation:
         by_faces = {frozenset(FACES[n // area] for n in slot): slot for slot in slots(54)}
         pieces = [n for slot in _REID for face in slot for n in by_faces[frozenset(slot)] if FACES[n // area] == face]
         return bytes([*pieces, *range(4, 54, 9)])
+    if name in LAYERED:
+        return santa.order(size)
     if name == "deepcubea":
         within = [row * size + column for column in range(size) for row in reversed(range(size))]
         return bytes(FACES.index(face) * area + number for face in _DEEPCUBEA_FACES for number in within)
@@ -87,6 +92,12 @@ def _is_net(rows: Rows) -> bool:
     return True
 
 
+def larger_cube(count: int) -> str | None:
+    """Name the larger cube that has so many stickers, if one has."""
+    size = isqrt(count // 6)
+    return f"a {size}x{size}x{size}, which cubetable does not solve" if size > 3 and count == 6 * size**2 else None
+
+
 def _uneven_faces(rows: Rows, order: str) -> str:
     """Name the faces with too few or too many stickers, if the rows are faces."""
     area = 9 if sum(map(len, rows)) > 39 else 4
@@ -122,6 +133,8 @@ def _check_count(rows: Rows, symbols: list[str], puzzle: str | None, order: str)
     message = f"this has {count:,} sticker{'s' * (count != 1)}, but {needs}"
     if count in (24, 54):
         message += ": check --puzzle"
+    elif larger := larger_cube(count):
+        message += f": it is {larger}"
     elif uneven := _uneven_faces(rows, order):
         message += f": {uneven}"
     elif faces := faces_one_off(symbols, order):
@@ -148,7 +161,12 @@ def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
     if _is_net(rows):
         order = "net"
     symbols = [symbol for row in rows for symbol in row]
+    if order == "onehot" or (order == "stickers" and len(symbols) in (6 * 24, 6 * 54) and set(symbols) == set(BITS)):
+        symbols, order = _hot_colours(symbols), "stickers"
     _check_count(rows, symbols, puzzle or ("3x3" if order == "deepcubea" else None), order)
+    as_written = symbols
+    if order in LAYERED:
+        symbols = santa.plain_colours(symbols)
     if order in ("stickers", "deepcubea") and _are_ids(symbols):
         colours = {str(number): _DEEPCUBEA_FACES[number // 9] for number in range(54)}
         symbols, order = [colours.get(symbol, symbol) for symbol in symbols], "deepcubea"
@@ -170,15 +188,46 @@ def read_stickers(rows: Rows, puzzle: str | None, order: str) -> Cube:
 
     from .diagnosis import diagnose
 
-    others = (
-        ()
-        if order in ("net", "reid") or order.isupper()
-        else _OTHER_ORDERS.keys() - ({"deepcubea"} if size == 2 else set())
-    )
-    hints = [f"It would be a legal cube {_OTHER_ORDERS[other]}." for other in sorted(others) if legal(arranged(other))]
+    hints = [] if order in ("net", "reid") or order.isupper() else _order_hints(symbols, as_written, order)
     if set(names) <= set(BITS) and size == 2:
         hints.append("Zeros and ones are a binary 2x2: use --puzzle binary2x2.")
     raise diagnose(arranged(order), names, invert(sticker_order(order, size)), hints)
+
+
+def _fault_in(symbols: list[str], order: str) -> str | None:
+    """Give the code of the first rule that the stickers break in this order, or None."""
+    names = list(dict.fromkeys(symbols))
+    stickers = bytes(names.index(symbols[at]) for at in invert(sticker_order(order, isqrt(len(symbols) // 6))))
+    scheme = scheme_of(stickers)
+    return fault(rename(stickers, scheme)) if len(set(scheme)) == len(names) == 6 else "colour-count"
+
+
+def _order_hints(symbols: list[str], as_written: list[str], order: str) -> list[str]:
+    """Name every other order that makes the cube legal, or failing that, gives it real pieces where it has not."""
+    faults = {
+        other: _fault_in(santa.plain_colours(as_written) if other == "santa" else symbols, other)
+        for other in _OTHER_ORDERS
+        if other != "deepcubea" or len(symbols) == 54
+    }
+    misassembled = ("twisted-corner", "flipped-edge", "parity")
+    orders, would = [other for other, code in faults.items() if not code], "It would be a legal cube"
+    if not orders and _fault_in(symbols, order) not in misassembled:
+        orders = [other for other, code in faults.items() if code in misassembled]
+        would = "It would have real pieces, though put together wrongly,"
+    hints = [f"{would} {_OTHER_ORDERS[other]}." for other in orders]
+    return hints + ["Each order may give another cube, so find out which is yours."] * (len(hints) > 1)
+
+
+def _hot_colours(bits: list[str]) -> list[str]:
+    """Give the colours of one-hot stickers."""
+    if (colours := ONE_HOT_COLOURS.get(len(bits))) is None:
+        raise _length(f"this has {len(bits):,} numbers, but a one-hot 3x3 has 54 × 6 and a 2x2 has 24 × 6, or 24 × 2")
+    stickers = [bits[start : start + colours] for start in range(0, len(bits), colours)]
+    for number, sticker in enumerate(stickers, 1):
+        if (sticker.count("1"), sticker.count("0")) != (1, colours - 1):
+            message = f"sticker {number} is {quote(' '.join(sticker))}, but a one-hot sticker is a 1 among zeros"
+            raise InputError("colour-count", f"{message}. The colours are the last axis")
+    return [str(sticker.index("1")) for sticker in stickers]
 
 
 def _mostly_bits(symbols: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """What a query returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +9,23 @@ from ..errors import CubetableError
 
 # Shown only when the option that fills them was given.
 _OPTIONAL = frozenset(("solutions", "complete", "before", "after", "aufs", "bottom", "rotation", "rotations"))
+_OPTIONAL |= {"layer_moves"}
+
+
+class _Drawn:
+    """How to draw an answer is kept in a slot, so that it is no field, and no part of `vars`, a copy or a pickle."""
+
+    __slots__ = ("_draw",)
+
+    def _repr_html_(self) -> str | None:
+        return str(self._draw(self)) if hasattr(self, "_draw") else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
 
 
 @dataclass(frozen=True)
-class Answer:
+class Answer(_Drawn):
     """A solution, and what has been proved about it. `docs/reference.md` explains each field."""
 
     puzzle: str
@@ -29,10 +43,17 @@ class Answer:
     bottom: str | None = None
     rotation: str | None = None
     rotations: list[str] | None = None
+    layer_moves: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """Return the fields as `--json` prints them."""
         return {key: value for key, value in vars(self).items() if value is not None or key not in _OPTIONAL}
+
+
+def drawn_by(answer: Answer, draw: Callable[[Answer], str]) -> Answer:
+    """Have a notebook show the answer as the HTML that `draw` gives."""
+    object.__setattr__(answer, "_draw", draw)
+    return answer
 
 
 def distance_of(outcome: Answer | CubetableError) -> int:

@@ -68,6 +68,9 @@ class Request(NamedTuple):
 
     def checked(self, goal: object = None) -> "Request":
         """Return itself, unless a value is out of range or a combination cannot work."""
+        for flag, limit in ("max-depth", self.max_depth), ("timeout", self.timeout):
+            if getattr(limit, "ndim", 0) or isinstance(limit, list | tuple):
+                raise usage(f"--{flag} is one number for all the cubes, not one for each: pass the largest")
         if self.step_flag or self.sort is not None:
             from .task import check_options
 

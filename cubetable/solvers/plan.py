@@ -20,9 +20,9 @@ from typing import TYPE_CHECKING
 
 from ..cube.metrics import METRICS
 from ..cube.moves import ALL_FACES
-from ..cube.state import UNKNOWN, Cube, default_metric
+from ..cube.state import Cube, default_metric
 from ..errors import Stopped, TableError, usage
-from ..query.answer import Answer, distance_of
+from ..query.answer import Answer
 from ..query.request import Request
 from ..tables.cache import TableCache
 from ..tables.kinds import KINDS, TWOPHASE, footprint, largest_first, near_name, robot_name, spec_of, with_companions
@@ -59,7 +59,7 @@ class Planner:
         notify: Callable[[str], None] | None = None,
     ) -> None:
         self.tables = TableCache(tables, build, notify)
-        self.table = table
+        self.table, self._notify = table, notify
         self.chosen = None if table is None else spec_of(table)
         if self.chosen and not KINDS[self.chosen.layout].selectable:
             raise usage(
@@ -72,6 +72,10 @@ class Planner:
         self._robots: dict[tuple[str, int], RobotEngine] = {}
         self._joins: dict[str, JoinEngine] = {}
         self._balls: dict[str, str | None] = {}  # what `ball` has chosen for each metric
+
+    def __reduce__(self) -> tuple[type["Planner"], tuple[object, ...]]:
+        """Pickle it without its tables. Another process opens them when it needs them."""
+        return Planner, (self.tables.named_folder, self.table, self.tables.builds, self._notify)
 
     def close(self) -> None:
         """Let go of the tables. A search that is running keeps its own."""
@@ -117,8 +121,8 @@ class Planner:
                 self.tables.notify(f"Going on without {name}, so the answer may be long or missing: {error.message}")
             return False
 
-    def distance(self, cube: Cube, request: Request) -> int:
-        """Find the distance, or UNKNOWN. All of a `timeout` goes to the proof, since nothing less is of use here."""
+    def proved(self, cube: Cube, request: Request) -> Answer | None:
+        """Answer with a proof, or give None if the `timeout` passes first. None of it goes to longer solutions."""
         deadline = _deadline(request)
 
         def report(length: int, share: float) -> None:
@@ -129,12 +133,12 @@ class Planner:
         try:
             unhurried = request._replace(timeout=None, on_progress=report)
             if request.step_flag:
-                return distance_of(self.steps.answer(cube, unhurried))
-            return distance_of(Query(cube, unhurried, self.plan(cube, unhurried, deadline)).answer())
+                return self.steps.answer(cube, unhurried)
+            return Query(cube, unhurried, self.plan(cube, unhurried, deadline)).answer()
         except Stopped:
             if monotonic() <= deadline:
                 raise
-            return UNKNOWN
+            return None
 
     def plan(self, cube: Cube, request: Request, stop_at: float = inf) -> Plan:
         """Pick the engines. Those that are sure to run are opened here, so that no build counts against a `timeout`.

@@ -9,7 +9,8 @@ import pytest
 from cubetable.arrays import distances as packed_distances
 from cubetable.arrays import encode
 from cubetable.arrays import operations as arrays
-from cubetable.arrays.sampling import random_cubes
+from cubetable.arrays.drawing import Draw, random_cubes
+from cubetable.arrays.turning import apply
 from cubetable.cube import binary, cube2
 from cubetable.cube.geometry import FACES, permute, rotations
 from cubetable.cube.moves import spell, turn
@@ -108,7 +109,7 @@ def test_faces_in_the_order_ulfrbd(planner, no_slow_rows, puzzle):
 
 def test_deepcubeas_numbers_and_colours(planner, no_slow_rows):
     scrambles = ["R", "R U' F2", "L D B2 R' U F"]
-    ids = np.array([arrays.apply(np.arange(54), moves) for moves in scrambles])
+    ids = np.array([apply(np.arange(54), moves) for moves in scrambles])
     assert [read_cube(row).stickers for row in ids] == [read_cube(moves).stickers for moves in scrambles]
     assert distances(planner, ids) == distances(planner, ids // 9, format="deepcubea") == [1, 3, 6]
 
@@ -184,12 +185,51 @@ def test_the_first_illegal_row_is_named(planner, puzzle, kind, row):
         (np.int64(5), {}, "usage", r"\[cube\]"),
         (np.array(list(solved(3))), {}, "usage", r"\[cube\]"),
         ([FACES[face] for face in solved(2)], {}, "usage", r"\[cube\]"),
+        (np.array(list(solved(2))), {"puzzle": "2x2"}, "usage", r"\[cube\]"),
+        (list(range(24)), {"puzzle": "2x2", "format": "cayleypy"}, "usage", r"\[cube\]"),
+        (np.array([0, 1] * 12), {"puzzle": "binary2x2"}, "usage", r"\[cube\]"),
+        (["R"], {"format": "index"}, "usage", "whole numbers"),
+        (["R", "U"], {"max_depth": np.array([1, 2])}, "usage", "one number for all"),
+        (["R", "U"], {"timeout": np.array([1.0, 2.0])}, "usage", "one number for all"),
+        (np.zeros((2, 96), int), {}, "length", "4x4x4"),
     ],
 )
 def test_bad_input_is_refused(planner, cubes, options, code, message):
     with pytest.raises(InputError, match=message) as caught:
         distances(planner, cubes, **options)
     assert caught.value.code == code
+
+
+def test_24_small_indexes_are_still_indexes(planner):
+    expected = distances(planner, np.arange(25), "2x2")
+    assert distances(planner, np.arange(24), "2x2") == expected[:24]
+    assert distances(planner, np.arange(24) // 4, "2x2", "index") == [expected[number // 4] for number in range(24)]
+
+
+class Tensor:
+    """Has `__array__` and a method called `size`, as PyTorch's tensors do, and nothing else."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def size(self):
+        raise NotImplementedError
+
+    def __array__(self, dtype=None, copy=None):
+        if self.array is None:
+            raise TypeError("use Tensor.cpu() first")
+        return self.array
+
+
+def test_anything_with_an_array_is_read(planner, no_slow_rows):
+    cubes, column = some_cubes("3x3"), np.empty(40, object)
+    column[:] = list(cubes)
+    for same in Tensor(cubes), list(map(Tensor, cubes)), column:
+        assert distances(planner, same) == distances(planner, cubes)
+    assert read_cube(Tensor(cubes[7])) == read_cube(cubes[7])
+    assert np.array_equal(apply(Tensor(cubes), Tensor(np.array(["R"] * 40))), apply(cubes, "R"))
+    with pytest.raises(InputError, match="cpu"):
+        distances(planner, Tensor(None))
 
 
 def test_a_deep_row_does_not_stall_the_rest(planner):
@@ -202,9 +242,9 @@ def test_a_deep_row_does_not_stall_the_rest(planner):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_rows_that_the_kernel_gives_up_on_are_searched(planner, monkeypatch, threads):
     cubes = ["R U R' U' R' F R2 U' R' U' R U R' F'", "R", "F R U' R' U' R U R' F' R U R' U' R' F R F'"]
-    searched, search = [], packed_distances._search
+    searched, search = [], planner.proved
     monkeypatch.setattr(packed_distances, "MOMENT", 0.0)
-    monkeypatch.setattr(packed_distances, "_search", lambda *args: searched.append(args) or search(*args))
+    monkeypatch.setattr(planner, "proved", lambda *args: searched.append(args) or search(*args))
     assert distances(planner, cubes, threads=threads) == [11, 1, 13]
     assert distances(planner, cubes, threads=threads, max_depth=12) == [11, 1, 254]
     assert searched
@@ -236,7 +276,7 @@ distances(Planner({str(tables)!r}), [{SUPERFLIP!r}, {DEEP!r}] * 2, puzzle=None, 
 def test_a_bound_never_exceeds_the_distance(planner, puzzle, metric):
     options = {"puzzle": puzzle, "metric": metric, "threads": 2}
     for distance in range(12 if puzzle == "3x3" else 10):
-        cubes = random_cubes(planner, 30, distance=distance, seed=distance, **options)
+        cubes = random_cubes(planner, Draw(30, puzzle, metric, distance, distance), 2, print)
         bounds = arrays.bounds(planner, cubes, format=None, **options)
         assert distances(planner, cubes, metric=metric) == [distance] * 30
         assert bounds.max() <= distance
@@ -248,19 +288,37 @@ def test_apply_turns_every_row_and_keeps_its_symbols(size):
     cubes, moves = some_cubes(f"{size}x{size}"), bytes([3, 2, 16, 9])
     expected = np.array([list(turn(cube.tobytes(), moves)) for cube in cubes])
     letters = np.array(list("wrgyob"))
-    assert np.array_equal(arrays.apply(cubes, spell(moves)), expected)
-    assert np.array_equal(arrays.apply(cubes[3], spell(moves)), expected[3])
-    turned = arrays.apply(letters[cubes].reshape(-1, 6, size, size), spell(moves))
+    assert np.array_equal(apply(cubes, spell(moves)), expected)
+    assert np.array_equal(apply(cubes[3], spell(moves)), expected[3])
+    turned = apply(letters[cubes].reshape(-1, 6, size, size), spell(moves))
     assert np.array_equal(turned, letters[expected].reshape(-1, 6, size, size))
 
 
 def test_apply_on_bits_indexes_and_texts():
     index = binary.index_of(turn(binary.stickers_of(0x6BF7), [3, 0]))
-    assert arrays.apply(np.array([0x6BF7]), "R U").tolist() == [index]
-    assert arrays.apply([list(map(int, f"{0x6BF7:024b}"))], "R U").tolist() == [list(map(int, f"{index:024b}"))]
-    assert arrays.apply([0], "R U", puzzle="2x2").tolist() == [cube2.index_of(turn(solved(2), [3, 0]))]
-    assert arrays.apply(["R U", "F F' R U"], "(R U)'").tolist() == [list(solved(3))] * 2
-    assert arrays.apply("R", "R'").tolist() == list(solved(3))
+    assert apply(np.array([0x6BF7]), "R U").tolist() == [index]
+    assert apply([list(map(int, f"{0x6BF7:024b}"))], "R U").tolist() == [list(map(int, f"{index:024b}"))]
+    assert apply([0], "R U", puzzle="2x2").tolist() == [cube2.index_of(turn(solved(2), [3, 0]))]
+    assert apply(["R U", "F F' R U"], "(R U)'").tolist() == [list(solved(3))] * 2
+    assert apply("R", "R'").tolist() == list(solved(3))
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES)
+def test_apply_takes_a_sequence_for_each_row(puzzle):
+    cubes, sequences = some_cubes(puzzle, 5), ["R U", "", ["F2", "D'"], "[R, U]2", "f0.-r1"]
+    expected = [
+        apply(cube, " ".join(m) if isinstance(m, list) else m) for cube, m in zip(cubes, sequences, strict=True)
+    ]
+    assert np.array_equal(apply(cubes, sequences), expected)
+    assert np.array_equal(apply(cubes[3], sequences)[3], expected[3])
+    with pytest.raises(InputError, match="row 1: "):
+        apply(cubes[:2], ["R", "Q"])
+    with pytest.raises(InputError, match="5 cubes and 2 sequences"):
+        apply(cubes, ["R", "U"])
+
+
+def test_apply_takes_a_sequence_for_each_index():
+    assert apply([0, 0], ["R", "U"], puzzle="2x2").tolist() == [apply([0], m, puzzle="2x2")[0] for m in "RU"]
 
 
 @pytest.mark.parametrize(
@@ -268,5 +326,5 @@ def test_apply_on_bits_indexes_and_texts():
 )
 def test_apply_refuses_bad_input(cubes, moves, code):
     with pytest.raises(InputError) as caught:
-        arrays.apply(cubes, moves)
+        apply(cubes, moves)
     assert caught.value.code == code

@@ -1,12 +1,17 @@
 from collections import Counter
+from hashlib import sha256
+from itertools import product
 
 import numpy as np
 import pytest
 
+from cubetable.arrays import drawing, sampling
 from cubetable.arrays import operations as arrays
-from cubetable.arrays import sampling
 from cubetable.arrays.encode import Stickers
-from cubetable.cube.state import PUZZLES
+from cubetable.arrays.policy import policy_for
+from cubetable.cube.geometry import permute
+from cubetable.cube.moves import canonical, generators, permutations
+from cubetable.cube.state import PUZZLES, solved
 from cubetable.errors import InputError
 from cubetable.formats.reading import read_cube
 from cubetable.query.request import Request
@@ -18,9 +23,10 @@ def planner(tables):
     return Planner(tables, build=False)
 
 
-def sample(planner, count, puzzle="3x3", metric=None, distance=None, seed=1, threads=2):
-    options = {"puzzle": puzzle, "metric": metric, "distance": distance, "seed": seed, "threads": threads}
-    return sampling.random_cubes(planner, count, **options)
+def sample(planner, count, puzzle="3x3", metric=None, distance=None, seed=1, threads=2, notify=print, **options):
+    return drawing.random_cubes(
+        planner, drawing.Draw(count, puzzle, metric, distance, seed, **options), threads, notify
+    )
 
 
 def assert_uniform(values, kinds):
@@ -70,8 +76,9 @@ def test_walks_reach_every_cube_at_a_distance(planner, metric, distance, kinds):
 
 @pytest.mark.parametrize("metric", ["htm", "qtm"])
 def test_walks_with_a_short_cut_are_dropped(planner, metric):
-    kept = sampling._proved_walks(planner, Request(metric=metric), 9, np.random.PCG64(1), 3000)
-    assert 2500 < len(kept) < 3000
+    made = drawing.DataSet(planner, drawing.Draw(3000, metric=metric, distance=9, seed=1), 2)
+    kept = np.concatenate([block.cubes for block in made.blocks()])
+    assert len(kept) == 3000 < made.state()["tried"][0] < 3600
     assert set(arrays.distances(planner, kept, puzzle=None, format=None, request=Request(metric=metric))) == {9}
 
 
@@ -81,10 +88,89 @@ def test_a_seed_decides_the_cubes(planner, monkeypatch, puzzle, distance):
     cubes = sample(planner, 500, puzzle, distance=distance)
     assert cubes.dtype == np.uint8
     assert {read_cube(cube).puzzle for cube in cubes[:50]} == {puzzle}
-    monkeypatch.setattr(sampling, "_BLOCK", 7)
+    monkeypatch.setattr(drawing, "_BLOCK", 7)
     assert np.array_equal(sample(planner, 300, puzzle, distance=distance, threads=1), cubes[:300])
     assert not np.array_equal(sample(planner, 5, puzzle, distance=distance, seed=2), cubes[:5])
     assert not np.array_equal(*(sample(planner, 5, puzzle, distance=distance, seed=None) for _ in range(2)))
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "metric", "distance", "count", "digest"),
+    [
+        ("3x3", None, None, 20000, "1aa4a6a365ef"),
+        ("3x3", "htm", 0, 300, "a2f43184fea0"),
+        ("3x3", "htm", 7, 20000, "369a889420e1"),
+        ("3x3", "qtm", 11, 300, "5f7cf3d164d0"),
+        ("3x3", "htm", 12, 300, "d8d757e49963"),
+        ("2x2", None, None, 20000, "5cfefb6958ba"),
+        ("2x2", "qtm", 9, 300, "c2524cd4b527"),
+        ("binary2x2", None, None, 20000, "1f95579b448e"),
+        ("binary2x2", "htm", 5, 300, "d74241f8eee4"),
+    ],
+)
+def test_a_seed_gives_what_it_gave_in_the_first_release(planner, puzzle, metric, distance, count, digest):
+    assert sha256(sample(planner, count, puzzle, metric, distance, seed=5).tobytes()).hexdigest()[:12] == digest
+
+
+def measured(planner, cubes, metric=None):
+    return arrays.distances(planner, cubes, puzzle=None, format=None, request=Request(metric=metric)).tolist()
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES)
+def test_a_range_takes_from_each_distance_in_turn(planner, puzzle):
+    cubes = sample(planner, 100, puzzle, distance="0-6")
+    assert measured(planner, cubes) == [row % 7 for row in range(100)]
+    assert np.array_equal(sample(planner, 45, puzzle, distance=range(7)), cubes[:45])
+
+
+@pytest.mark.parametrize("uniform", [False, True])
+@pytest.mark.parametrize(("metric", "deepest"), [("htm", 3), ("qtm", 4)])
+def test_without_repeats_a_distance_runs_out_at_the_count_of_a_plain_search(planner, metric, deepest, uniform):
+    turns = [permutations(3)[move] for move in generators(metric)]
+    levels = [{solved(3)}]
+    for _ in range(deepest):
+        levels.append({permute(cube, turn) for cube in levels[-1] for turn in turns}.difference(*levels))
+    said = []
+    options = {"unique": True, "uniform": uniform, "notify": said.append}
+    cubes = sample(planner, 10**6, metric=metric, distance=f"0-{deepest}", **options)
+    assert sorted(map(bytes, cubes)) == sorted(set().union(*levels))
+    assert f"distance {deepest} has only {len(levels[-1]):,}" in said[0]
+
+
+def test_the_other_distances_make_up_for_one_that_runs_out(planner):
+    said = []
+    cubes = sample(planner, 1000, distance="1-4", unique=True, notify=said.append)
+    assert len(set(map(bytes, cubes))) == 1000
+    assert Counter(measured(planner, cubes)) == {1: 18, 2: 243, 3: 370, 4: 369}
+    assert "distance 1 has only 18, distance 2 has only 243." in said[0]
+    sample(planner, 54, distance="1-3", unique=True, notify=pytest.fail)
+
+
+@pytest.mark.parametrize(("puzzle", "distance"), [("3x3", 3), ("2x2", 4), ("binary2x2", 2)])
+def test_unique_only_leaves_out_the_repeats(planner, puzzle, distance):
+    firsts = list(dict.fromkeys(map(bytes, sample(planner, 1000, puzzle, distance=distance))))
+    assert len(firsts) < 1000
+    assert list(map(bytes, sample(planner, len(firsts), puzzle, distance=distance, unique=True))) == firsts
+
+
+@pytest.mark.parametrize(("metric", "distance", "kinds"), [("htm", 3, 3240), ("qtm", 3, 1068)])
+def test_uniform_makes_every_cube_at_a_distance_equally_likely(planner, metric, distance, kinds):
+    assert_uniform(sample(planner, 25 * kinds, metric=metric, distance=distance, uniform=True).view("V54"), kinds)
+
+
+def test_uniform_does_not_favour_a_cube_with_several_walks(planner):
+    """At 4 moves, 15 cubes are the end of more than one walk."""
+    walks = np.array([walk for walk in product(range(18), repeat=4) if canonical(walk) == bytes(walk)], np.uint8)
+    policy = policy_for(planner, "3x3", Request())
+    kept = sampling.sampler_for(planner, "3x3", policy, True, (), 4, np.random.SeedSequence(0)).kept(walks).cubes
+    assert len(walks) > len(kept) == len(set(map(bytes, kept))) == sampling.COUNTS["htm"][4]
+
+
+def test_deep_uniform_cubes_are_random_cubes_that_turn_out_to_be_at_the_distance(planner, monkeypatch):
+    monkeypatch.setattr(sampling, "distances_of_packed", lambda _, packed, request: 17 + packed[:, 0] % 3)
+    every = sample(planner, 100)
+    at_19 = every[Stickers(every, None, None).keys(slice(0, 100))[:, 0] % 3 == 2]
+    assert np.array_equal(sample(planner, 10, distance=19, uniform=True), at_19[:10])
 
 
 @pytest.mark.parametrize("puzzle", ["3x3", "2x2"])
@@ -102,6 +188,12 @@ def test_uniform_cubes_need_no_table(tmp_path, puzzle):
         ({"distance": 12, "puzzle": "2x2"}, "the largest is 11"),
         ({"distance": 255, "puzzle": "binary2x2"}, "the largest is 10"),
         ({"distance": -1}, "--distance"),
+        ({"distance": "5-2"}, "rising range"),
+        ({"distance": (1, 5)}, "rising range"),
+        ({"distance": "1-999999999"}, "the largest is 20"),
+        ({"distance": 20, "uniform": True}, "19 with --uniform"),
+        ({"format": "moves"}, "not a format"),
+        ({"format": "deepcubea", "puzzle": "2x2"}, "has no 2x2"),
         ({"seed": 1.5}, "--seed"),
         ({"count": None}, "--count"),
         ({"count": 10**18}, "memory"),

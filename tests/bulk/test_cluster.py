@@ -8,6 +8,7 @@ import signal
 import socket
 from threading import Event, Thread
 
+import numpy as np
 import psutil
 import pytest
 from distributed import Client, LocalCluster
@@ -88,7 +89,23 @@ def test_a_robot_is_answered_and_ctrl_c_frees_the_workers(client, tables):
 
 def test_distances(client):
     cubes = [read_cube(text) for text in ("R U", "1" + "0" * 23, "R U F D", "R")]
-    assert cluster.distances_on(client, cubes, Planner(), Request(max_depth=3)) == [2, 255, 254, 1]
+    with cluster.cluster_of(client, Planner(), Request(max_depth=3)) as pool:
+        assert pool.distances(cubes) == [2, 255, 254, 1]
+
+
+def test_an_array_goes_in_blocks_to_a_client_or_an_address(client, tables, tmp_path, monkeypatch):
+    cubes = cubetable.random_cubes(3000, distance="0-9", seed=1, tables=tables)
+    cubes[1500] = cubetable.random_cubes(1, distance=14, seed=1, tables=tables)[0]  # too deep for a block
+    expected = np.arange(3000) % 10
+    expected[1500] = 14
+    monkeypatch.setenv("CUBETABLE_TABLES", str(tmp_path))  # only the workers have tables
+    for given in client, client.scheduler.address:
+        assert np.array_equal(cubetable.distances(cubes, client=given, no_build=True), expected)
+    assert cubetable.distances(["R U", ENDLESS, "R U F"], client=client, max_depth=2).tolist() == [2, 254, 254]
+    with pytest.raises(CubetableError, match=r"on the worker at(.|\n)*cubetable build"):
+        cubetable.distances(["R"], client=client, tables=tmp_path)
+    with pytest.raises(InputError, match="address"):
+        cubetable.distances(["R"], client=8786)
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="reads the maps of a process")
@@ -97,9 +114,7 @@ def test_a_worker_keeps_its_tables_mapped_once(client):
         return [each.addr for each in psutil.Process().memory_maps(grouped=False) if "htm-k0.zarr" in each.path]
 
     def used_by_all():
-        return cluster.distances_on(client, [read_cube("R U")] * 20, Planner(), Request()) and all(
-            client.run(maps).values()
-        )
+        return cubetable.distances(["R U"] * 20, client=client).all() and all(client.run(maps).values())
 
     pids(client)
     wait_until(used_by_all)

@@ -60,6 +60,8 @@ def folder():
         "query --file in",
         "query --file in --json",
         "random",
+        "random --distance 1 --labels policy",
+        "score --file in --answer-column cube",
         "list",
         "judge zoj2477 --generate 20",
         "pack binary2x2-qtm --output packed",
@@ -151,8 +153,17 @@ def test_numbers_that_json_cannot_hold(run):
     assert strict(run("query", "--file", "in.npy", "--json").stdout)["cube"] == "Infinity"
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.npy"])
-def test_no_open_file_is_renamed_or_deleted_as_on_windows(run, monkeypatch, name):
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("query --file in", "out.csv"),
+        ("query --file in", "out.npy"),
+        ("score --file in --answer-column cube", "out.jsonl"),
+        ("random --count 3 --distance 2", "out.npy"),
+        ("random --count 3 --distance 2", "out.parquet"),
+    ],
+)
+def test_no_open_file_is_renamed_or_deleted_as_on_windows(run, monkeypatch, command, name):
     def only_when_closed(call):
         def checked(*paths, **options):
             if {file.path for file in psutil.Process().open_files()} & set(map(os.path.realpath, paths)):
@@ -163,7 +174,7 @@ def test_no_open_file_is_renamed_or_deleted_as_on_windows(run, monkeypatch, name
 
     for call in "unlink", "replace", "rename":
         monkeypatch.setattr(os, call, only_when_closed(getattr(os, call)))
-    command = "query", "--file", "in", "--output", name
+    command = *command.split(), *["--seed", 1] * ("random" in command), "--output", name
     assert run(*command, "--tables", "none", "--no-build").exit_code == 3
     assert not Path(name).exists()
     for options in [], ["--force"], ["--resume"]:

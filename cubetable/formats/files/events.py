@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _SIZE = re.compile(r"(?<!\d)\d+(?: ?[x×*] ?\d+){1,2}|(?<=cube_)\d+(?:/\d+){2}")
 _OTHERS = re.compile(
-    r"^\W*([4-7])\1\1?(bf|bld|\W*$)|pyra|skewb|minx|\b(mega|clock|sq(uare|uan)?\W?(\d|one|\b)|fto|redi|ivy|dino|gear"
+    r"^\W*([4-7])\1\1?(bf|bld|\W*$)|pyra|skewb|minx|^(wreath|globe)_|\b(mega|clock|sq(uare|uan)?\W?(\d|one|\b)|fto|redi|ivy|dino|gear"
     r"|heli\w*|cuboid|revenge|professor\w*|[4-7] ?bld)\b"
 )
 _OURS = {

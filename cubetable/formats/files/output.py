@@ -15,50 +15,63 @@ import csv
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Generic, TypeVar
 
 from filelock import FileLock, Timeout
 
 from ...errors import CubetableError, InputError, usage
 from ...query.answer import Answer
 from ...query.request import Request
-from .results import Delimited, Distances, JsonLines, Layout, fields_of
+from .results import Delimited, Distances, Headed, JsonLines, Layout, fields_of
 from .rows import Row, Source
 from .streams import write_all
+
+_Layout = TypeVar("_Layout", bound=Headed)
 
 VERSION = 1
 SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", ".npy")
 
 
-def check_output(path: Path, stream: BinaryIO, force: bool, resume: bool) -> None:
-    """Refuse an output that cannot work, before any input is read."""
-    if path.suffix.lower() not in SUFFIXES:
-        raise usage(f"--output tells its format from its suffix: end {path.name} with .jsonl, .csv, .tsv or .npy")
+def check_output(
+    path: Path | None, stream: BinaryIO | None, force: bool, resume: bool, suffixes: tuple[str, ...] = SUFFIXES
+) -> None:
+    """Refuse an output that cannot work, before any input is read from `stream`."""
+    if path is None:
+        if force or resume:
+            raise usage(f"--{'force' if force else 'resume'} is about an output file: add --output")
+        return
+    if path.suffix.lower() not in suffixes:
+        *others, last = (suffix for suffix in suffixes if suffix != ".ndjson")
+        raise usage(f"--output tells its format from its suffix: end {path.name} with {', '.join(others)} or {last}")
     if force and resume:
         raise usage("--force starts again and --resume goes on: pass only one")
     with suppress(OSError):
-        if os.path.samestat(path.stat(), os.fstat(stream.fileno())):
+        if stream and os.path.samestat(path.stat(), os.fstat(stream.fileno())):
             raise usage(f"{path} is the input too: give --output another name")
     if os.path.exists(path) and not (force or resume):
         raise InputError("output-exists", f"{path} exists: pass --resume to go on with it, or --force to replace it")
 
 
-def layout_for(path: Path, source: Source, request: Request) -> Layout:
+def layout_for(path: Path, source: Source, request: Request, format: str | None) -> Layout:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
-        return Delimited("," if suffix == ".csv" else "\t", source, request)
+        return Delimited("," if suffix == ".csv" else "\t", source, request, format)
     return Distances() if suffix == ".npy" else JsonLines(request)
 
 
-class Output:
+def journal_of(path: Path) -> Path:
+    return path.with_name(path.name + ".resume")
+
+
+class Output(Generic[_Layout]):
     """`input` is the digest of the input, and `options` are those that decide the results."""
 
-    def __init__(self, path: Path, layout: Layout, input: str | None, options: dict[str, Any], resume: bool) -> None:
+    def __init__(self, path: Path, layout: _Layout, input: str | None, options: dict[str, Any], resume: bool) -> None:
         self._path, self._layout = path, layout
-        self._journal_path = path.with_name(path.name + ".resume")
+        self._journal_path = journal_of(path)
         self._fresh_journal_path = path.with_name(path.name + ".resuming")
         self._first = {"version": VERSION, "input": input, "options": options}
         self._resume = resume
@@ -92,14 +105,14 @@ class Output:
         )
 
     @contextmanager
-    def opened(self, rows: Iterator[Row]) -> Iterator[None]:
+    def opened(self, rows: Iterable[Row] = ()) -> Iterator[None]:
         """Start, or go on: the rows that are in the file already are taken from `rows`."""
         with ExitStack() as stack:
             with self._writing():
                 self._lock(stack)
                 # A run that was killed before its first byte leaves nothing to go on with.
                 goes_on = self._resume and self._path.exists() and self._path.stat().st_size + self._journal_size()
-                self._end = self._catch_up(rows) if goes_on else 0
+                self._end = self._catch_up(iter(rows)) if goes_on else 0
             try:
                 with self._writing():
                     self._start(self._path if goes_on else self._draft_path)
@@ -117,7 +130,7 @@ class Output:
                         self._journal_path.unlink(missing_ok=True)
                 raise
 
-    def write(self, row: Row, outcome: Answer | CubetableError, status: int) -> None:
+    def write(self: "Output[Layout]", row: Row, outcome: Answer | CubetableError, status: int) -> None:
         self.append(self._layout.record(row, outcome), 1, status, answered=not isinstance(outcome, CubetableError))
 
     def append(self, records: bytes, rows: int, status: int = 0, answered: bool = True) -> None:
@@ -126,7 +139,7 @@ class Output:
             if status > self.status:
                 self.status = status
                 if self._journal:
-                    write_all(self._journal, _line({"status": status}))
+                    write_all(self._journal, journal_line({"status": status}))
             write_all(self._file, records)
             self.rows += rows
             self._end += len(records)
@@ -141,7 +154,7 @@ class Output:
 
     def hold(self, place: int, outcome: Answer | CubetableError) -> None:
         with self._writing():
-            write_all(self._replace_old(), _line({"place": place, "outcome": fields_of(outcome)}))
+            write_all(self._replace_old(), journal_line({"place": place, "outcome": fields_of(outcome)}))
         self._holds = True
 
     def _start(self, path: Path) -> None:
@@ -185,7 +198,7 @@ class Output:
             raise usage(f"another run is writing {self._path}: wait for it, or stop it") from None
         # Windows refuses to delete a lock that is held. There, filelock deletes it as it lets go.
         for leftover in path, self._fresh_journal_path, self._draft_path:
-            stack.callback(_discard, leftover)
+            stack.callback(discard, leftover)
 
     def _write_header(self) -> None:
         self._file.seek(0)
@@ -197,10 +210,12 @@ class Output:
 
     def _write_journal(self, held: dict[int, Answer | CubetableError]) -> Path:
         """Write a whole journal under another name, and return that."""
-        entries: list[dict[str, Any]] = [self._first, {"status": self.status}]
-        entries += [{"place": place, "outcome": fields_of(outcome)} for place, outcome in held.items()]
-        self._fresh_journal_path.write_bytes(b"".join(map(_line, entries)))
+        self._fresh_journal_path.write_bytes(b"".join(map(journal_line, self._entries(held))))
         return self._fresh_journal_path
+
+    def _entries(self, held: dict[int, Answer | CubetableError]) -> list[dict[str, Any]]:
+        waiting = [{"place": place, "outcome": fields_of(outcome)} for place, outcome in held.items()]
+        return [self._first, {"status": self.status}, *waiting]
 
     def _catch_up(self, rows: Iterator[Row]) -> int:
         """Learn what earlier runs did. Returns the size of the file's sound part."""
@@ -209,19 +224,20 @@ class Output:
         try:
             with open(self._journal_path, "rb") as journal, open(self._path, "rb") as file:
                 self._compare(json.loads(journal.readline()))
-                end = self._read_back(file, rows)
-                for entry in (json.loads(line) for line in journal if line.endswith(b"\n")):
-                    if "status" in entry:
-                        self.status = max(self.status, entry["status"])
-                    elif entry["place"] >= self.rows:
-                        fields = entry["outcome"]
-                        self.held[entry["place"]] = (
-                            InputError(**fields["error"]) if "error" in fields else Answer(**fields)
-                        )
+                return self._read_journal((json.loads(line) for line in journal if line.endswith(b"\n")), file, rows)
         except CubetableError:
             raise
         except (ValueError, LookupError, TypeError, csv.Error):
             raise self._refusal(f"it, or {self._journal_path.name}, has been edited") from None
+
+    def _read_journal(self, entries: Iterator[Any], file: BinaryIO, rows: Iterator[Row]) -> int:
+        end = self._read_back(file, rows)
+        for entry in entries:
+            if "status" in entry:
+                self.status = max(self.status, entry["status"])
+            elif entry["place"] >= self.rows:
+                fields = entry["outcome"]
+                self.held[entry["place"]] = InputError(**fields["error"]) if "error" in fields else Answer(**fields)
         return end
 
     def _compare(self, first: dict[str, Any]) -> None:
@@ -237,7 +253,7 @@ class Output:
                 was = "not given" if old is None or old is False else "given" if old is True else old
                 raise self._refusal(f"the options have changed: --{name.replace('_', '-')} was {was}")
 
-    def _read_back(self, file: BinaryIO, rows: Iterator[Row]) -> int:
+    def _read_back(self: "Output[Any]", file: BinaryIO, rows: Iterator[Row]) -> int:
         end = len(self._layout.header(0))
         if len(file.read(end)) < end:
             return 0
@@ -251,10 +267,10 @@ class Output:
         return end
 
 
-def _discard(path: Path) -> None:
+def discard(path: Path) -> None:
     with suppress(OSError):
         path.unlink()
 
 
-def _line(entry: dict[str, Any]) -> bytes:
+def journal_line(entry: dict[str, Any]) -> bytes:
     return (json.dumps(entry) + "\n").encode()

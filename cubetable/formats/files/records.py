@@ -12,7 +12,7 @@ from ..labels import by_face
 from ..lists import SeveralCubes
 from .events import timer_puzzle
 from .lines import LONGEST, Lines, too_large
-from .rows import CUBE, Reading, Row, Source, event_rows, plain, puzzle_name, rows_of
+from .rows import CUBE, Reading, Row, Source, event_rows, nested, plain, puzzle_name, rows_of
 
 # The start of an export, of an array of objects, or of any JSON that is laid out over several lines.
 _DOCUMENT = re.compile(r'\s*(\{\s*"(session\d+"\s*:\s*"?\[|properties"\s*:.*"session\d+")|\[\s*\{|[\[{]\s*$)')
@@ -40,14 +40,14 @@ def _parse(text: str) -> Any:
 def read_json_lines(lines: Lines, head: list[str], whole: bool, reading: Reading) -> Source:
     records = ((number, _parse(text.strip().rstrip(","))) for number, text in lines.to_answer())
     columns = _keys(_parse(text.strip().rstrip(",")) for text in head)
-    return Source(_rows(records, reading), columns, more_columns=not whole)
+    return Source(record_rows(records, reading), columns, more_columns=not whole)
 
 
 def _keys(records: Iterable[Any]) -> list[str]:
     return list({key: None for record in records if isinstance(record, dict) for key in record})
 
 
-def _rows(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Row]:
+def record_rows(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Row]:
     @lru_cache(maxsize=16)
     def roles(keys: tuple[str, ...]) -> tuple[list[str], str | None]:
         return reading.cube_names(keys), puzzle_name(keys)
@@ -62,6 +62,9 @@ def _rows(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Row]
             yield from rows_of(number, record, name, event)
         elif reading.column is None and len(by_face(record)) >= 5:
             yield Row(number, by_face(record), record)
+        elif reading.column and (cube := nested(record, reading.column)) is not None:
+            found = rows_of(number, record | {reading.column: cube}, reading.column, event)
+            yield from (row._replace(cells=record) for row in found)
         else:
             yield Row(number, reading.no_column(list(record), "key"), record)
 
@@ -80,7 +83,7 @@ def read_document(lines: Lines, reading: Reading) -> Source:
     # One cube's own stickers are a list too.
     if isinstance(document, dict) or reading.is_stickers(json.dumps(document)) or _is_symbols(document):
         document = [document]
-    return Source(_rows(enumerate(document, 1), reading), _keys(document) or [CUBE], len(document))
+    return Source(record_rows(enumerate(document, 1), reading), _keys(document) or [CUBE], len(document))
 
 
 def _is_symbols(items: list[Any]) -> bool:

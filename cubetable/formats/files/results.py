@@ -10,6 +10,7 @@ from ...cube.state import UNKNOWN
 from ...errors import CubetableError
 from ...query.answer import Answer, distance_of
 from ...query.request import Request
+from ..common_forms import LAYERED
 from .rows import Row, Source
 
 _ANSWER = ("puzzle", "metric", "solution", "length", "lower_bound", "optimal", "solvable")
@@ -26,18 +27,21 @@ def fields_of(outcome: Answer | CubetableError) -> dict[str, Any]:
     return outcome.as_dict()
 
 
-def _renamed(cells: dict[str, Any], request: Request) -> dict[str, Any]:
+def _ours(request: Request) -> frozenset[str]:
+    return _OURS | _BOTTOM if request.bottom else _OURS
+
+
+def renamed(cells: dict[str, Any], ours: frozenset[str]) -> dict[str, Any]:
     """Return the input's cells, out of the way of our own fields."""
-    ours = _OURS | _BOTTOM if request.bottom else _OURS
     if ours.isdisjoint(cells):
         return cells
-    renamed = {}
+    moved = {}
     for name, value in cells.items():
         if name in ours:
-            while name in cells or name in renamed:
+            while name in cells or name in moved:
                 name = f"input_{name}"
-        renamed[name] = value
-    return renamed
+        moved[name] = value
+    return moved
 
 
 def to_json(value: object) -> str:
@@ -49,14 +53,18 @@ def to_json(value: object) -> str:
 
 
 def json_line(row: Row, outcome: Answer | CubetableError, request: Request) -> str:
-    return to_json({"line": row.line, **_renamed(row.cells, request), **fields_of(outcome)})
+    return to_json({"line": row.line, **renamed(row.cells, _ours(request)), **fields_of(outcome)})
 
 
-class Layout(Protocol):
+class Headed(Protocol):
     """A kind of output file."""
 
     def header(self, rows: int) -> bytes:
         """Return what opens a file of so many rows. Its length is the same for all."""
+
+
+class Layout(Headed, Protocol):
+    """One that holds answers."""
 
     def record(self, row: Row, outcome: Answer | CubetableError) -> bytes: ...
 
@@ -81,29 +89,26 @@ class JsonLines:
                 yield len(record), fields["line"], fields.get("length")
 
 
-class Delimited:
-    def __init__(self, separator: str, source: Source, request: Request) -> None:
-        self._separator, self._source = separator, source
+class Table:
+    """CSV or TSV: the line, the input's columns, some `fields`, and an error's code and message."""
+
+    def __init__(self, separator: str, source: Source, fields: list[str], ours: frozenset[str]) -> None:
+        self._separator, self._source, self._fields = separator, source, fields
         # A spreadsheet may split on another separator than ours, and so find a formula in the middle of a bare cell.
         self._special = re.compile(f'[{separator}"\r\n]|[,;\t]\\s*[=+\\-@]')
-        self._fields = [*_ANSWER, *("solutions", "complete") * request.lists, *("before", "after") * request.auf]
-        self._fields += ["aufs"] * (request.auf and request.lists)
-        self._fields += ["bottom", "rotation", *["rotations"] * request.lists] * bool(request.bottom)
-        theirs = [*_renamed(dict.fromkeys(source.columns), request), *["other_keys"] * source.more_columns]
-        self._names = ["line", *theirs, *self._fields, "error", "error_message"]
+        theirs = [*renamed(dict.fromkeys(source.columns), ours), *["other_keys"] * source.more_columns]
+        self._names = ["line", *theirs, *fields, "error", "error_message"]
         self._header = self._join(self._names)
 
     def header(self, rows: int) -> bytes:
         return self._header
 
-    def record(self, row: Row, outcome: Answer | CubetableError) -> bytes:
+    def line(self, row: Row, ours: list[Any]) -> bytes:
         columns = self._source.columns
         values = [row.line, *map(row.cells.get, columns)]
         if self._source.more_columns:
             values.append({key: value for key, value in row.cells.items() if key not in columns} or None)
-        if isinstance(outcome, CubetableError):
-            return self._join([*values, *[None] * len(self._fields), outcome.code, outcome.message])
-        return self._join([*values, *[getattr(outcome, field) for field in self._fields], None, None])
+        return self._join(values + ours)
 
     def _join(self, values: list[Any]) -> bytes:
         text = self._separator.join(map(self._cell, values)) + "\n"
@@ -119,6 +124,19 @@ class Delimited:
             text = "'" + text
         return '"' + text.replace('"', '""') + '"' if self._special.search(text) else text
 
+
+class Delimited(Table):
+    def __init__(self, separator: str, source: Source, request: Request, format: str | None) -> None:
+        fields = [*_ANSWER, *("solutions", "complete") * request.lists, *("before", "after") * request.auf]
+        fields += ["aufs"] * (request.auf and request.lists)
+        fields += ["bottom", "rotation", *["rotations"] * request.lists] * bool(request.bottom)
+        super().__init__(separator, source, fields + ["layer_moves"] * (format in LAYERED), _ours(request))
+
+    def record(self, row: Row, outcome: Answer | CubetableError) -> bytes:
+        if isinstance(outcome, CubetableError):
+            return self.line(row, [*[None] * len(self._fields), outcome.code, outcome.message])
+        return self.line(row, [*[getattr(outcome, field) for field in self._fields], None, None])
+
     def read_back(self, file: BinaryIO) -> Iterator[tuple[int, int | None, int | None]]:
         record, at = b"", self._names.index("length")
         for line in file:
@@ -130,16 +148,21 @@ class Delimited:
                 record = b""
 
 
+def npy_header(descr: Any, shape: tuple[int, ...]) -> bytes:
+    """Make the start of a .npy file. NumPy pads it so that the count of rows can grow in place."""
+    from io import BytesIO
+
+    from numpy.lib.format import write_array_header_1_0
+
+    write_array_header_1_0(buffer := BytesIO(), {"descr": descr, "fortran_order": False, "shape": shape})
+    return buffer.getvalue()
+
+
 class Distances:
-    """A .npy file of one byte a cube. NumPy pads the header so that the count can grow in place."""
+    """A .npy file of one byte a cube."""
 
     def header(self, rows: int) -> bytes:
-        from io import BytesIO
-
-        from numpy.lib.format import write_array_header_1_0
-
-        write_array_header_1_0(buffer := BytesIO(), {"descr": "|u1", "fortran_order": False, "shape": (rows,)})
-        return buffer.getvalue()
+        return npy_header("|u1", (rows,))
 
     def record(self, row: Row, outcome: Answer | CubetableError) -> bytes:
         return bytes([distance_of(outcome)])

@@ -11,7 +11,7 @@ from ..text import quote
 from .events import SEVERAL, puzzle_named
 
 # What a cube's column or key may be called. Where there are several, the earliest here is read.
-CUBE_NAMES = ("scramble", "facelets", "state", "cube")
+CUBE_NAMES = ("scramble", "facelets", "state", "cube", "initial_state")
 # The column of the cube itself, in a file that has no header.
 CUBE = "cube"
 
@@ -33,6 +33,7 @@ class Source(NamedTuple):
     last_line: int | None = None  # where its rows are numbered, not its lines of text
     more_columns: bool = False  # whether later rows may have others
     is_conversation: bool = False  # then every row gets a result, even one for another puzzle
+    array: Any = None  # the `CubeArray`, if the file is one
 
 
 class Reading(NamedTuple):
@@ -54,7 +55,17 @@ class Reading(NamedTuple):
                 f"the cube has bytes that are not {self.encoding or 'UTF-8'} text: name the file's encoding with "
                 "--encoding, such as --encoding windows-1252",
             )
-        return read_cube(row.cube, puzzle=row.puzzle or self.puzzle, format=self.format, notify=notify)
+        cube, format = row.cube, self.format_of(row)
+        if format == "santa" and (cells := _santas_cells(row)):
+            from ..santa import towards
+
+            cube = towards(cube, cells["solutionstate"])
+            if notify and str(cells.get("numwildcards") or 0).strip() != "0":
+                notify("num_wildcards is ignored: every sticker must be solved")
+        return read_cube(cube, puzzle=row.puzzle or self.puzzle, format=format, notify=notify)
+
+    def format_of(self, row: Row) -> str | None:
+        return self.format or ("santa" if _santas_cells(row) else None)
 
     def is_cube(self, text: str) -> bool:
         try:
@@ -71,10 +82,7 @@ class Reading(NamedTuple):
 
     def cube_names(self, names: Sequence[str]) -> list[str]:
         """Return those of these names that could be the cube's, the likeliest first."""
-        if self.column in names:
-            return [name for name in names if name == self.column]
-        wanted = CUBE_NAMES if self.column is None else (plain(self.column),)
-        return [name for each in wanted for name in names if plain(name) == each]
+        return named(names, self.column, CUBE_NAMES)
 
     def no_column(self, names: Sequence[str], noun: str) -> InputError:
         wanted = f"{', '.join(CUBE_NAMES[:-1])} or {CUBE_NAMES[-1]}" if self.column is None else repr(self.column)
@@ -82,6 +90,38 @@ class Reading(NamedTuple):
         return InputError(
             "no-column", f"no {noun} is named {wanted} (found {found}): name the cubes' one with --column"
         )
+
+
+def named(names: Sequence[str], chosen: str | None, usual: Sequence[str]) -> list[str]:
+    """Return those of the names that are the chosen one, or with none, a usual one."""
+    if chosen in names:
+        return [name for name in names if name == chosen]
+    return [name for each in (usual if chosen is None else (plain(chosen),)) for name in names if plain(name) == each]
+
+
+def nested(record: Any, path: str) -> Any:
+    """Follow a path of keys and list places, such as `task.cubes.0`. None if it leads nowhere."""
+    for key in path.split("."):
+        if isinstance(record, list) and re.fullmatch("[0-9]{1,9}", key):
+            record = record[int(key)] if int(key) < len(record) else None
+        elif isinstance(record, dict) and (found := named(list(record), key, ())):
+            record = record[found[0]]
+        else:
+            return None
+    return record
+
+
+def _santas_cells(row: Row) -> dict[str, Any]:
+    """Give the cells by their `_squeezed` names, if the cube is that of a row of Santa 2023's puzzles.csv."""
+    if not isinstance(row.cube, str) or ";" not in row.cube:
+        return {}
+    cells = {_squeezed(name): value for name, value in row.cells.items()}
+    goal = cells.get("solutionstate")
+    return cells if isinstance(goal, str) and ";" in goal and row.cube is cells.get("initialstate") else {}
+
+
+def _squeezed(name: str) -> str:
+    return re.sub("[ _-]", "", plain(name))
 
 
 def plain(name: str) -> str:
@@ -117,5 +157,5 @@ def event_rows(line: int, cells: dict[str, Any], name: str, event: str, puzzle: 
 
 def puzzle_name(names: Sequence[str]) -> str | None:
     """Return the column or key that says which puzzle a row is for."""
-    spelt = {re.sub("[ _-]", "", plain(name)): name for name in names}
+    spelt = {_squeezed(name): name for name in names}
     return next((spelt[name] for name in _PUZZLE_NAMES if name in spelt), None)

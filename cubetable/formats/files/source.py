@@ -18,16 +18,21 @@ HEAD = 100  # lines in which a header is looked for
 PIPE_WAIT = 0.5
 _SHORT_WAIT = 0.05  # with --format, which a robot gives
 NPY = b"\x93NUMPY"
+PARQUET = b"PAR1\x15"  # its mark, and the tag of a number, with which both a page and the footer open
 
 
 def read_source(stream: BinaryIO, reading: Reading, stack: ExitStack, notify: Callable[[str], None]) -> Source:
     start = stream.read(CHUNK)
-    while len(start) < len(NPY) and NPY.startswith(start) and (more := stream.read(CHUNK)):
+    while any(mark[:-1].startswith(start) for mark in (NPY, PARQUET)) and (more := stream.read(CHUNK)):
         start += more
     if start.startswith(NPY):
         from .arrays import read_array
 
         return read_array(rewindable(stream, stack, start), reading)
+    if start.startswith(PARQUET):
+        from .parquet import read_parquet
+
+        return read_parquet(rewindable(stream, stack, start), reading)
 
     lines = Lines(stream, start, reading.encoding)
     head = _head(lines, reading)

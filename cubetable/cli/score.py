@@ -1,0 +1,114 @@
+"""`cubetable score`: judge the answers in a file, and sum them up by distance."""
+
+import json
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..cube.metrics import METRICS, STEP_METRICS
+from ..cube.state import PUZZLES
+from ..formats.reading import FORMATS
+from ..parallel import paced
+from ..query.request import Request
+from .common import no_build_option, notify, output_options, plural, puzzle_option, tables_option, threads_option
+from .solver import CommandSolver
+
+_METRICS = click.Choice([*METRICS, *STEP_METRICS], case_sensitive=False)
+_BLOCK = 4096
+
+
+@click.command("score")
+@click.option("--file", required=True, metavar="PATH", help="The cubes and their answers; - is standard input.")
+@click.option("--column", metavar="NAME", help="The column or key that holds the cubes. Dots lead to a nested key.")
+@click.option(
+    "--answer-column", metavar="NAME", help="That of the answers. Default: answer, prediction, solution, moves or path."
+)
+@puzzle_option
+@click.option("--metric", type=_METRICS, help="How to count. Default: htm, but qtm for binary2x2.")
+@click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help="How to read the cubes.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="Leave a distance unproved after this time.")
+@click.option("--json", "as_json", is_flag=True, help="Print the summary, and errors, as JSON.")
+@output_options("Write each row's score as .jsonl, .csv or .tsv.")
+@click.option("--encoding", metavar="NAME", help="The file's encoding, if it is not UTF-8 and has no byte-order mark.")
+@threads_option
+@no_build_option
+@tables_option
+def score_command(
+    file: str, answer_column: str | None, metric: str | None, timeout: float | None, as_json: bool,
+    output: Path | None, force: bool, resume: bool, threads: int | None, no_build: bool, tables: Path | None,
+    **how_to_read: str | None,
+) -> None:  # fmt: skip
+    """Judge a model's answers: which solve their cubes, and how far above the shortest they are.
+
+    A row that cannot be read is marked, and the rest go on.
+
+    \b
+    cubetable score --file answers.csv
+    cubetable score --file run.jsonl --column task.cube --answer-column reply --output scores.csv
+    """
+    from ..arrays.scoring import Tally
+    from ..formats.files import scores
+    from ..formats.files.checkpoints import Blocks
+    from ..formats.files.output import check_output
+    from ..formats.files.rows import Reading
+    from ..formats.files.source import read_source
+    from ..formats.files.streams import count_lines, digest, open_input, rewindable
+    from .file_progress import FileProgress
+
+    solver, request = (
+        CommandSolver(tables, threads=threads, no_build=no_build),
+        Request(metric, timeout=timeout).checked(),
+    )
+    reading, progress, tally = Reading(**how_to_read), FileProgress(), Tally()
+    with ExitStack() as stack:
+        stream = open_input(file, stack)
+        check_output(output, stream, force, resume, scores.SUFFIXES)
+        stream = rewindable(stream, stack) if resume else stream
+        fingerprint, total = digest(stream) if output else None, count_lines(stream) if progress.visible else None
+        source = read_source(stream, reading, stack, progress.notify)
+        answers = scores.Answers(source, answer_column, progress.notify)
+        rows = progress.without_skipped(source.rows, reading)
+        if output:
+            metrics = ", ".join(f"{solver.planner.metric(each, metric)} for {each}" for each in PUZZLES)
+            options = reading._asdict() | {"answer_column": answer_column, "metric": metrics, "timeout": timeout}
+            layout = scores.layout_for(output, source)
+            stack.enter_context((blocks := Blocks(output, layout, fingerprint, options, resume)).opened())
+            if blocks.state:
+                notify(
+                    f"Going on after the {plural(sum(1 for _ in islice(rows, blocks.rows)), 'row')} already written."
+                )
+                tally = Tally(blocks.state)
+        stack.enter_context(progress.bar(source.last_line or total))
+        for size in paced(_BLOCK):
+            if not (block := list(islice(rows, size))):
+                break
+            cubes = [progress.cube(row, reading) for row in block]
+            found = solver.score_rows(cubes, list(map(answers.of, block)), list(map(reading.format_of, block)), request)
+            for row, fields, error in zip(block, scored := list(found.rows()), found.errors, strict=True):
+                tally.add(fields)
+                progress.count(row, error)
+            if output:
+                blocks.add(b"".join(map(layout.scored, block, scored)), len(block), tally.state())
+    progress.report_skipped()
+    progress.report_errors()
+    summary = tally.summary()
+    if output:
+        notify(f"{output} holds {plural(summary['count'], 'row')}.")
+    click.echo(json.dumps(summary) if as_json else _table(summary))
+
+
+def _table(summary: dict[str, Any]) -> str:
+    lines = [f"{'distance':>10} {'rows':>10} {'valid':>7} {'solved':>7} {'shortest':>9} {'mean excess':>12}"]
+    groups: list[dict[str, Any]] = [*summary["by_distance"], summary | {"distance": "all"}]
+    for group in groups:
+        valid, solved, shortest = (_figure(group[name], ".1%") for name in ("valid", "solved", "shortest"))
+        excess = _figure(group["mean_excess"], ".2f")
+        lines.append(f"{group['distance']:>10} {group['count']:>10,} {valid:>7} {solved:>7} {shortest:>9} {excess:>12}")
+    return "\n".join(lines)
+
+
+def _figure(value: float | None, style: str) -> str:
+    return "-" if value is None else format(value, style)
