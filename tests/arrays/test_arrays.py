@@ -244,6 +244,7 @@ def test_rows_that_the_kernel_gives_up_on_are_searched(planner, monkeypatch, thr
     cubes = ["R U R' U' R' F R2 U' R' U' R U R' F'", "R", "F R U' R' U' R U R' F' R U R' U' R' F R F'"]
     searched, search = [], planner.proved
     monkeypatch.setattr(packed_distances, "MOMENT", 0.0)
+    monkeypatch.setattr(packed_distances, "_MOMENT_BEFORE_A_JOIN", 0.0)
     monkeypatch.setattr(planner, "proved", lambda *args: searched.append(args) or search(*args))
     assert distances(planner, cubes, threads=threads) == [11, 1, 13]
     assert distances(planner, cubes, threads=threads, max_depth=12) == [11, 1, 254]
