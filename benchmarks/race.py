@@ -45,7 +45,7 @@ def ours(tables: Path | None, options: str) -> Runner:
     table, request = settings["table"], Request(threads=int(settings["threads"]))
     planner = Planner(tables, table, build=False)
     warm(planner, [TWOPHASE] * planner.tables.has(TWOPHASE))
-    command = [sys.executable, "-m", "cubetable", "query", "--json", "--no-build", "--table", table]
+    command = [sys.executable, "-P", "-m", "cubetable", "query", "--json", "--no-build", "--table", table]
     command += ["--tables", str(planner.tables.folder), "--threads", settings["threads"]]
 
     def solve(scramble: str) -> Result:
