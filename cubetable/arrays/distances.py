@@ -23,7 +23,7 @@ from .encode import Array, Bytes
 GAVE_UP = 253  # by the kernel, so a search must go on
 OUT_OF_TIME = 252  # a caller sees UNKNOWN for this, as for a cube past `max_depth`
 MOMENT = 0.05  # seconds: the kernel's time for a row, and about the longest that Ctrl-C waits
-_MOMENT_BEFORE_A_JOIN = 0.005  # which is then quicker than IDA*
+_MOMENT_BEFORE_A_JOIN = 0.01  # which is then quicker than IDA*
 _BLOCK = 1024
 _FEW = 256  # so many easy rows are done before threads could start, and so they first get a moment without
 

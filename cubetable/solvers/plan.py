@@ -28,6 +28,7 @@ from ..tables.cache import TableCache
 from ..tables.kinds import KINDS, TWOPHASE, footprint, largest_first, near_name, robot_name, spec_of, with_companions
 from .deepening import Query
 from .engine import Engine, Plan
+from .quicker import Quicker, pass_seconds
 
 if TYPE_CHECKING:
     from .join import JoinEngine
@@ -41,6 +42,8 @@ _GOOD_ENOUGH = {"htm": (METRICS["htm"].diameter, 0.0), "qtm": (inf, 0.002)}
 _GOOD_ENOUGH_FOR_A_ROBOT = inf, 0.001
 # A missing ball is built once IDA* would take so many seconds for one length, and if the query has so many left.
 _WORTH_A_BALL, _TIME_FOR_A_BALL = 0.5, 30
+# Up to here IDA* needs milliseconds, and on the usual cubes of such lengths, last layers, the join needs more.
+_EASY_LENGTH = {"htm": 14, "qtm": 17}
 
 
 def is_hurried(request: Request) -> bool:
@@ -158,27 +161,25 @@ class Planner:
         twophase = partial(self.twophase, metric)
         if not is_hurried(request):
             helps = not request.lists and self.tables.has(TWOPHASE)
-            return Plan(metric, self._prover(metric, request, stop_at), twophase if helps else None)
+            return Plan(metric, self._prover(metric, request, stop_at, helps), twophase if helps else None)
         twophase()
         stop_at = -inf if request.fast else _deadline(request)
-        engine = self._prover(metric, request, stop_at) if self._proves_in_a_hurry(request, metric) else None
+        engine = self._prover(metric, request, stop_at, True) if self._proves_in_a_hurry(request, metric) else None
         good_enough = _GOOD_ENOUGH[metric] if request.fast else None
         return Plan(metric, engine, twophase, deadline=_deadline(request), hurried=True, good_enough=good_enough)
 
-    def _prover(self, metric: str, request: Request, stop_at: float) -> Engine:
-        from .quicker import Quicker
-
+    def _prover(self, metric: str, request: Request, stop_at: float, with_twophase: bool) -> Engine:
         if self.chosen and self.chosen.layout == "ball" and not self.tables.has(self.chosen.name):
             self.tables.open(self.chosen.name)  # to build it, or to refuse at once
         longest = 0 if request.lists else inf if request.max_depth is None else request.max_depth
-        if metric == "htm" and self.tables.has(TWOPHASE):  # its search finds 19 moves far sooner than the join
+        if metric == "htm" and with_twophase:  # that search finds 19 moves far sooner than the join
             longest = min(longest, METRICS[metric].usual_length)
         return Quicker(self.optimal(metric), partial(self._quicker_join, metric, stop_at), longest)
 
     def _quicker_join(self, metric: str, stop_at: float, length: int, ida_seconds: float) -> "JoinEngine | None":
         """Return the join if it should search this length sooner than IDA*. A small ball is built if that pays."""
-        from .quicker import pass_seconds
-
+        if length <= _EASY_LENGTH[metric] and not self.chosen:
+            return None
         if not (name := self.ball(metric)) or pass_seconds(spec_of(name), length) > ida_seconds:
             return None
         if not self.tables.has(name):

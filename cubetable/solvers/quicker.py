@@ -13,10 +13,10 @@ from ..cube.moves import Moves
 from ..cube.sizes import CORNER_CLASSES
 from ..store.spec import Spec
 from .engine import Steps
-from .optimal import OptimalEngine, OptimalSearch
 
 if TYPE_CHECKING:
     from .join import JoinEngine, JoinSearch
+    from .optimal import OptimalEngine, OptimalSearch
 
 # Seconds on one thread of the machine in `docs/speed.md`. Only their ratios matter much.
 _IDA_PROBE, _LANDING = 15e-9, 20e-9
@@ -39,7 +39,7 @@ def pass_seconds(ball: Spec, length: int) -> float:
 class Quicker(NamedTuple):
     """An `Engine` for one request."""
 
-    optimal: OptimalEngine
+    optimal: "OptimalEngine"
     # Given a length and IDA*'s seconds for it, returns the join if that should be quicker.
     join: "Callable[[int, float], JoinEngine | None]"
     longest: float  # a solution that is longer than the length being searched is of use up to this one
@@ -50,7 +50,7 @@ class Quicker(NamedTuple):
 
 
 class QuickerSearch:
-    def __init__(self, engines: Quicker, ida: OptimalSearch, task: tuple[bytes, int, int, float]) -> None:
+    def __init__(self, engines: Quicker, ida: "OptimalSearch", task: tuple[bytes, int, int, float]) -> None:
         self._engines, self._ida, self._task = engines, ida, task
         self._join: JoinSearch | None = None
         self._metric = engines.optimal.metric

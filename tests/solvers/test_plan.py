@@ -40,9 +40,16 @@ def folder(without_ball, monkeypatch):
 
 
 def test_a_ball_is_opened_only_for_a_deep_cube_and_never_with_a_named_pattern_table(tables):
-    for moves, options, opens in (EASY, {}, False), (DEEP, {}, True), (DEEP, {"table": "3x3-htm-k0"}, False):
+    last_layer = "R U' R' U' R U R D R' U' R D' R' U2 R' U'"  # 14 moves, and much more work than most such cubes
+    for moves, options, opens in (
+        (EASY, {}, False),
+        (last_layer, {}, False),
+        (last_layer, {"table": BALL}, True),
+        (DEEP, {}, True),
+        (DEEP, {"table": "3x3-htm-k0"}, False),
+    ):
         solver = cubetable.Solver(tables, **options)
-        assert solver.solve(moves).optimal
+        assert solver.solve(moves, all=True).optimal
         assert (BALL in solver._planner.tables._open) == opens
 
 
