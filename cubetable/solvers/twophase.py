@@ -29,12 +29,12 @@ class TwoPhaseSearch:
     def __init__(self, engine: TwoPhaseEngine, stickers: bytes, threads: int, deadline: float) -> None:
         self._search, self.bound = _native.twophase_new(engine.tables, pieces.pack(stickers))
         self._threads = SearchThreads(threads, deadline)
-        self._slices = 0
+        self._slices_alone = 8 if deadline == inf else 1  # with no time to use up, it mostly ends within these
         self.exhausted = self.past_easy = False
 
     def advance(self, limit: int, many: bool = False) -> list[Moves]:
-        self._slices += 1
-        run = self._threads.alone if self._slices <= 8 else self._threads.together
+        self._slices_alone -= 1
+        run = self._threads.alone if self._slices_alone >= 0 else self._threads.together
         results = run(lambda _, seconds: _native.twophase_run(self._search, limit, many, seconds))
         self.exhausted = any(exhausted for _, _, exhausted in results)
         self.past_easy = self.exhausted or results[0][1] > EASY_LEVELS
