@@ -1,13 +1,12 @@
-"""Quick answers: --fast against two-phase peers, --timeout, and --faces RU. One thread, tables open.
+"""Quick answers: --fast against a two-phase peer, --timeout, and --faces RU. One thread, tables open.
 
-CUBES is a TSV with a header: a scramble, then its known shortest length in HTM. PyPI's `kociemba` is raced if it is
-installed, and a peer as in race.py if one is given:
+CUBES is a TSV with a header: a scramble, then its known shortest length in HTM. A peer is raced as in race.py, if one is
+given:
 
     python benchmarks/quick.py cubes.tsv --peer "./twophase -l 20 -m 10000" --line "solve {stickers}" \\
         --pattern '(?P<ms>[\\d.e-]+)ms.*\\((?P<length>\\d+)\\)'
 """
 
-import importlib.util
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -33,13 +32,6 @@ def timed(planner, scramble, known=None, **options):
     return answer.length, seconds
 
 
-def kociemba(scramble, known):
-    import kociemba
-
-    stickers, start = stickers_of(scramble), perf_counter()
-    return len(kociemba.solve(stickers).split()), perf_counter() - start
-
-
 def report(name, results, against=None):
     lengths, times = [result[0] for result in results], [result[1] * 1000 for result in results]
     ratio = f"{mean(times) / against:8.2f}x" if against else ""
@@ -59,8 +51,6 @@ def main(path, tables, peer, pattern, line):
     for planner in planners.values():
         warm(planner, [planner.table, TWOPHASE])
     solvers = {"--fast": lambda scramble, known: timed(planners["htm"], scramble, known, fast=True)}
-    if importlib.util.find_spec("kociemba"):
-        solvers["kociemba"] = kociemba
     if peer:
         running = Peer(peer, pattern, line)
         solvers["peer"] = lambda scramble, known: running.solve(scramble)
