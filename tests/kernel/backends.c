@@ -11,7 +11,7 @@ static void report(const Backend *backend, const OptimalTables *optimal, const P
                    const uint8_t *cubes) {
     uint8_t bounds[CUBES], distances[CUBES];
     backend->find_bounds(optimal, cubes, bounds, CUBES);
-    find_distances(backend, optimal, cubes, distances, CUBES, (Limits){11, 1e9, 1e9});
+    find_distances(backend, optimal, cubes, distances, NULL, CUBES, (Limits){11, 1e9, 1e9});
     uint64_t hash = mix(mix(1, bounds, CUBES), distances, CUBES);
 
     Worker *worker = worker_new(&optimal->lookups);
