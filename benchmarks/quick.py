@@ -1,7 +1,7 @@
 """Quick answers: --fast against a two-phase peer, --timeout, and --faces RU. One thread, tables open.
 
-CUBES is a TSV with a header: a scramble, then its known shortest length in HTM. A peer is raced as in race.py, if one is
-given:
+CUBES is a TSV with a header: a scramble, then its known shortest length in HTM. A peer is raced as in race.py, if one
+is given:
 
     python benchmarks/quick.py cubes.tsv --peer "./twophase -l 20 -m 10000" --line "solve {stickers}" \\
         --pattern '(?P<ms>[\\d.e-]+)ms.*\\((?P<length>\\d+)\\)'
