@@ -29,6 +29,7 @@ _PATH = Struct("<H?13p")  # a `JoinPath`: its start, whether it has the extra ha
 _CUBE = len(pieces.SOLVED)
 _STARTS = 32  # that share one reading of the ball. More would push its row out of the cache
 _FINALISTS = 64  # that are searched between two looks at the clock
+_LOOK = 0.005  # seconds between a thread's looks at its finalists, and at whether another thread has found one
 
 
 class JoinEngine:
@@ -76,8 +77,14 @@ class _Sweep:
         self._engine, self._starts = engine, starts
         self._sweep = _native.sweep_new(engine.tables, [start[:3] for start in starts], threads)
         self._waiting: dict[int, list[tuple[bytes, bytes]]] = {}  # by thread: batches of finalists and their paths
+        self._found = False  # in this slice, by any thread
 
-    def work(self, wanted: int, thread: int, seconds: float) -> _Slice:
+    def run(self, wanted: int, threads: SearchThreads) -> list[_Slice]:
+        """Run one slice on every thread. A finalist ends it early, since that is nearly always a solution."""
+        self._found = False
+        return threads.together(partial(self._work, wanted))
+
+    def _work(self, wanted: int, thread: int, seconds: float) -> _Slice:
         end, waiting = monotonic() + seconds, self._waiting.setdefault(thread, [])
         found: list[_Finalist] = []
         finished, share, counts = False, 0.0, Counter[str]()
@@ -86,11 +93,13 @@ class _Sweep:
                 counts["finalists"] += len(waiting[-1][0]) // _CUBE
                 found += self._close_enough(*waiting.pop())
             else:
-                result = _native.sweep_run(self._sweep, wanted, thread, end - monotonic())
+                result = _native.sweep_run(self._sweep, wanted, thread, min(end - monotonic(), _LOOK))
                 cubes, paths, finished, share, probes, candidates = result
                 counts.update(probes=probes, candidates=candidates)
                 waiting += zip(_cut(cubes, _FINALISTS * _CUBE), _cut(paths, _FINALISTS * _PATH.size), strict=True)
-            if found or (finished and not waiting) or monotonic() >= end:
+            if found:
+                self._found = True
+            if self._found or (finished and not waiting) or monotonic() >= end:
                 return _Slice(found, finished and not waiting, share, counts)
 
     def _close_enough(self, cubes: bytes, paths: bytes) -> Iterator[_Finalist]:
@@ -151,7 +160,7 @@ class JoinSearch:
         while wanted and (some := list(islice(waiting, _STARTS))):
             sweep, share, finished = _Sweep(self._engine, some, self._threads.count), 0.0, False
             while wanted and not finished:
-                slices = self._threads.together(partial(sweep.work, wanted))
+                slices = sweep.run(wanted, self._threads)
                 for each in slices:
                     self.counts += each.counts
                 for finalist in (finalist for each in slices for finalist in each.finalists):
