@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from ..bulk.batches import Outcome
@@ -13,7 +14,7 @@ from ..formats.files.results import json_line
 from ..formats.files.rows import Reading, Row
 from ..formats.files.source import read_source
 from ..formats.files.streams import count_lines, digest, open_input, rewindable
-from ..formats.reading import in_format, read_goal, read_target
+from ..formats.reading import in_format, mention_rotation, read_goal, read_target
 from ..query.answer import Answer
 from ..query.request import Request
 from .common import describe_in_a_line, notify
@@ -95,6 +96,8 @@ def query_file(
                 return
             if reading.format in LAYERED and isinstance(outcome, Answer):
                 outcome = in_format(outcome, reading.cube(row), reading.format, request, goal)
+            if (request.faces or request.moves) and isinstance(outcome, Answer) and not outcome.solvable:
+                mention_rotation(reading.cube(row), partial(progress.notify_once, row))
             status = outcome.exit_status if isinstance(outcome, CubetableError) else request.exit_status(outcome)
             if file:
                 file.write(row, outcome, status)

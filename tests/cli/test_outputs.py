@@ -114,6 +114,19 @@ def test_a_full_disk_leaves_whole_rows_to_go_on_from(run, finish, name):
     assert part == whole[: len(part)]
 
 
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [("score --file in --answer-column cube", "out.csv"), ("random --count 300 --seed 1", "out.parquet")],
+)
+def test_other_commands_go_on_after_a_full_disk(run, finish, command, name):
+    Path("in").write_text("R U\nF\n" * 200)
+    status, errors = finish(*command.split(), "--output", name, limit=4000)
+    assert (status, errors.count("\n"), "cannot write" in errors) == (2, 1, True)
+    assert run(*command.split(), "--output", name, "--resume").exit_code == 0
+    run(*command.split(), "--output", f"whole-{name}")
+    assert Path(name).read_bytes() == Path(f"whole-{name}").read_bytes()
+
+
 def test_a_full_disk_leaves_no_half_of_a_pack(finish):
     status, errors = finish("pack", "2x2-htm", "--output", "packed", limit=10_000)
     assert (status, errors.count("\n"), "has room" in errors, os.listdir("packed")) == (3, 1, True, [])

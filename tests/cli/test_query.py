@@ -226,10 +226,11 @@ def test_a_build_that_cannot_work_is_refused_before_it_starts(run, tmp_path, mon
         (["R", "--faces", "rU"], 2, "--moves"),
         (["R", "--faces", "ruf"], 0, ""),
         (["R U x", "--faces", "RU"], 1, "add x'"),
+        (["--file", "-", "--faces", "RU"], 1, "add y'"),
     ],
 )
 def test_an_option_that_was_taken_for_another(run, arguments, status, words):
-    result = run("query", *arguments, input="R\n")
+    result = run("query", *arguments, input="R y\n")
     assert result.exit_code == status and words in result.stderr
 
 
