@@ -43,6 +43,8 @@ def _is_mask(text: str) -> bool:
     mask = "".join(text.split())
     if not (abs(len(mask) - 24) <= 2 or abs(len(mask) - 54) <= 9) or not re.fullmatch(r"[A-Za-z.?-]+", mask):
         return False
+    if all(map(MOVE.fullmatch, mask.split("."))):
+        return False
     return bool(re.search(r"\?.*\?|[.-]{2}", mask)) or (len(mask) in (24, 54) and mask.count(".") > 5)
 
 

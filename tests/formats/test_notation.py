@@ -80,6 +80,7 @@ def test_the_quick_path_agrees_with_the_parser(puzzle):
         ("14.27 D2", "D2"),
         ("12. D2", "D2"),
         ("D2 L @2025-01-31", "D2 L"),
+        ("D.L.U.U.B.F.Fw.L.B.D.L.F", "D L U U B F Fw L B D L F"),
         ("F2-R-U2", "F2 R U2"),
         ("R-U'-F - D", "R U' F D"),
         ("R-U-F'", "R U F'"),
