@@ -44,7 +44,7 @@ class BestSoFar(Bounds):
             self.proved,
             solvable=True,
             solutions=[row[1] for row in rows] if request.lists else None,
-            complete=self.complete if request.lists else None,
+            complete=self.lists_all if request.lists else None,
             before=spell(best[1].before) if best and request.auf else None,
             after=spell(best[1].after) if best and request.auf else None,
             aufs=[[spell(s.before), spell(s.after)] for *_, s in rows] if request.lists and request.auf else None,

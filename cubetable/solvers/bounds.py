@@ -25,6 +25,11 @@ class Bounds(ABC):
         return self.length == self.bound
 
     @property
+    def lists_all(self) -> bool:
+        """Whether the list is whole. Candidates never are: they may be of any length."""
+        return self.complete and self._room is None
+
+    @property
     def longest_wanted(self) -> int | None:
         """The length past which a further solution is of no use, or None while any would be."""
         if self._room is None:

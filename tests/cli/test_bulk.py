@@ -84,7 +84,7 @@ def test_a_bad_row_gets_its_error_and_the_status_is_the_highest(query):
     assert (deep["line"], deep["length"], bad["line"], good["line"], good["solution"]) == (1, None, 3, 4, "R'")
     assert (bad["error"]["code"], result.exit_code) == ("unknown-move", 2)
     assert query("R U F\nR\n", "--max-depth", "2").exit_code == 1
-    assert query(f"{ENDLESS}\nR Q\n", "--max-depth", "17", "--timeout", "0.05", "--no-build").exit_code == 4
+    assert query(f"{ENDLESS}\nR Q\n", "--max-depth", "19", "--timeout", "0.05", "--no-build").exit_code == 4
 
 
 def test_options_apply_to_each_row(query):

@@ -171,7 +171,7 @@ def test_a_timeout_needs_no_robot_table_but_fast_does(tables, tmp_path):
     [("htm", "URFDLB"), ("qtm", "URFDLB"), ("htm", "RFDLB"), ("axial", "URFDLB"), ("axial", "URFDL")],
 )
 def test_candidates_are_different_and_in_order(solver, metric, faces):
-    for scramble in deep(1), T_PERM, "":
+    for scramble in deep(1), T_PERM, "R" if metric == "qtm" else "":  # no 10 quarter turns come back to solved
         seen = []
         answer = solver.solve(
             scramble, metric=metric, faces=faces, timeout=0.3, max_solutions=6, on_improve=seen.append
@@ -191,6 +191,11 @@ def test_candidates_that_are_found_in_time_are_the_shortest_there_are(solver, op
     every = solver.solve(scramble, plus=lengths[-1] - lengths[0], **options)
     assert set(few.solutions) <= set(every.solutions)
     assert (lengths, few.optimal) == ([length(each, metric) for each in every.solutions[:3]], True)
+
+
+def test_candidates_end_when_there_are_no_more_and_are_not_called_complete(solver):
+    answer = solver.solve("U", faces="U", timeout=60, max_solutions=3)
+    assert (answer.solutions, answer.complete) == (["U'"], False)
 
 
 def test_the_command_lists_candidates_and_refuses_them_without_a_timeout(run):

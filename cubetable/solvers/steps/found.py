@@ -95,7 +95,7 @@ class Found(Bounds):
             self.proved,
             solvable,
             solutions=[row.text for row in rows] if lists else None,
-            complete=(self.complete or not solvable) if lists else None,
+            complete=(self.lists_all or not solvable) if lists else None,
             before=first.before if first and auf else None,
             after=first.after if first and auf else None,
             aufs=[[row.attempt.before, row.attempt.after] for row in rows] if lists and auf and solvable else None,
