@@ -24,11 +24,11 @@ def main():
         axes.loglog(*zip(*points, strict=True), "o-", label=solver)
         for row, point in zip(own, points, strict=True):
             axes.annotate(row["Table"], point, xytext=(5, 3), textcoords="offset points", fontsize=8)
-    for axis, ticks in (axes.xaxis, [250, 500, 1000, 2000, 4000, 8000]), (axes.yaxis, [0.2, 0.5, 1, 2, 5, 10, 20, 50]):
+    for axis, ticks in (axes.xaxis, [250, 500, 1000, 2000, 4000]), (axes.yaxis, [0.2, 0.5, 1, 2, 5, 10, 20, 50]):
         axis.set_ticks(ticks)
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
         axis.set_minor_formatter(NullFormatter())
-    axes.set(xlabel="tables, MB", ylabel="seconds a cube of length 17, one thread")
+    axes.set(xlabel="tables, MB", ylabel="seconds a random cube, one thread")
     axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(DOCS / "speed.svg", metadata={"Date": None, "Creator": None})
